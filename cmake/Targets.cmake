@@ -1,0 +1,34 @@
+# Settings shared by the project's own targets.
+
+function(gpuidx_configure_target name)
+  target_compile_features(${name} PRIVATE cxx_std_17)
+  target_compile_options(${name} PRIVATE -Wall -Wextra -Wno-unused-parameter
+                         -Wno-missing-field-initializers)
+  target_include_directories(${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_EXTENSIONS OFF)
+endfunction()
+
+# LLVM's headers without its library: the plugin borrows that from the process
+# that loads it, and each tool links the shared libLLVM itself.
+add_library(GPUIdxLLVMHeaders INTERFACE)
+target_include_directories(GPUIdxLLVMHeaders SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+if(NOT LLVM_ENABLE_RTTI)
+  target_compile_options(GPUIdxLLVMHeaders INTERFACE -fno-rtti)
+endif()
+
+# gpuidx_add_library(NAME SOURCES file... [LINK target...])
+function(gpuidx_add_library name)
+  cmake_parse_arguments(ARG "" "" "SOURCES;LINK" ${ARGN})
+  add_library(${name} STATIC ${ARG_SOURCES})
+  gpuidx_configure_target(${name})
+  target_link_libraries(${name} PUBLIC ${ARG_LINK})
+endfunction()
+
+# gpuidx_add_tool(NAME SOURCES file... [LINK target...])
+function(gpuidx_add_tool name)
+  cmake_parse_arguments(ARG "" "" "SOURCES;LINK" ${ARGN})
+  add_executable(${name} ${ARG_SOURCES})
+  gpuidx_configure_target(${name})
+  target_compile_definitions(${name} PRIVATE GPUIDX_VERSION="${PROJECT_VERSION}")
+  target_link_libraries(${name} PRIVATE ${ARG_LINK})
+endfunction()

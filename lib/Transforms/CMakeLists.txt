@@ -1,0 +1,5 @@
+gpuidx_add_library(GPUIdxTransforms
+  SOURCES
+    Options.cpp
+    Pipeline.cpp
+  LINK GPUIdxLLVMHeaders)

@@ -1,0 +1,42 @@
+"""Tools, substitutions and features of the test suite. lit provides `config`."""
+
+# ruff: noqa: F821
+
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import lit.formats
+
+source, build = Path(config.gpuidx_source), Path(config.gpuidx_build)
+plugin = build / "lib" / f"GPUIdx-{config.llvm_major}.so"
+
+config.name = "gpuidx"
+config.test_format = lit.formats.ShTest()
+config.suffixes = [".ll", ".cu", ".hip", ".cl", ".mlir", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = str(source / "test")
+config.test_exec_root = str(build / "test")
+
+path = os.pathsep.join([str(build / "bin"), config.llvm_tools, os.environ["PATH"]])
+config.environment["PATH"] = path
+for name in ("CUDA_PATH", "HIP_DEVICE_LIB_PATH", "HOME"):
+    if name in os.environ:
+        config.environment[name] = os.environ[name]
+
+config.substitutions += [
+    ("%opt", f"opt -load-pass-plugin='{plugin}'"),
+    ("%plugin", f"'{plugin}'"),
+    ("%python", f"'{sys.executable}'"),
+    ("%frontends", f"'{source / 'bench/frontends'}'"),
+    ("%kernels", f"'{source / 'bench/kernels'}'"),
+    ("%root", f"'{source}'"),
+    ("%build", f"'{build}'"),
+]
+
+config.available_features.add(f"llvm-{config.llvm_major}")
+if shutil.which("ptxas", path=path):
+    config.available_features.add("cuda-toolkit")
+if "HIP_DEVICE_LIB_PATH" in os.environ:
+    config.available_features.add("rocm-device-libs")
