@@ -1,0 +1,173 @@
+//===- Driver.h - From a front end's IR to device code ----------*- C++ -*-===//
+//
+// The steps of gpuidx-opt, in the order in which it takes them:
+//
+//   M = readModule(...);   Machine = Machine::create(*M, ...);
+//   linkDeviceLibraries(*M, Machine, ...);
+//   optimize(*M, Machine, ...);   emit(*M, Machine, ...);
+//
+// `compile` takes them all. An error's text is fit to show to a user.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef GPUIDX_DRIVER_DRIVER_H
+#define GPUIDX_DRIVER_DRIVER_H
+
+#include "gpuidx/Plan/Plan.h"
+#include "gpuidx/Transforms/Options.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+#include "llvm/Support/MemoryBufferRef.h"
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace llvm {
+class LLVMContext;
+class Module;
+class TargetMachine;
+} // namespace llvm
+
+namespace gpuidx::driver {
+
+struct MachineOptions {
+  /// "sm_90", "gfx942", "gfx90a:xnack-" or "air". If empty, the processor that
+  /// the module names, or else sm_90 or gfx942.
+  std::string Arch;
+  /// "8.5". If empty, the version that the module names, or else the oldest
+  /// that has the processor.
+  std::string PTXVersion;
+  /// Fuses a multiply and an add even without `contract` flags, as libNVVM and
+  /// Triton do.
+  bool FuseMultiplyAdd = false;
+};
+
+/// The processor that a module is compiled for.
+class Machine {
+public:
+  enum Family { NVPTX, AMDGPU, AIR };
+
+  /// Fails if the processor is unknown or M is not for its family.
+  static llvm::Expected<Machine> create(const llvm::Module &M,
+                                        const MachineOptions &Options = {});
+
+  Family family() const { return TheFamily; }
+  /// "sm_90", "gfx942" or "air".
+  llvm::StringRef processor() const { return Processor; }
+  /// Null on AIR, for which LLVM has no back end.
+  llvm::TargetMachine *backEnd() const { return BackEnd.get(); }
+
+private:
+  Family TheFamily = AIR;
+  std::string Processor;
+  std::shared_ptr<llvm::TargetMachine> BackEnd;
+};
+
+/// Parses and verifies IR text or bitcode. The result has a triple and the data
+/// layout of its back end; without a triple, the contents or Options.Arch tell.
+llvm::Expected<std::unique_ptr<llvm::Module>>
+readModule(llvm::MemoryBufferRef Input, llvm::LLVMContext &Context,
+           const MachineOptions &Options = {});
+
+/// The same from a file; "-" is the standard input.
+llvm::Expected<std::unique_ptr<llvm::Module>>
+readModuleFile(llvm::StringRef Path, llvm::LLVMContext &Context,
+               const MachineOptions &Options = {});
+
+/// Adds all of Other, which came from readModule, to M.
+llvm::Error linkModule(llvm::Module &M, std::unique_ptr<llvm::Module> Other);
+
+/// Where the vendors' files are. An empty entry means the environment
+/// (CUDA_PATH, HIP_DEVICE_LIB_PATH) and then the usual places.
+struct SearchPaths {
+  std::string Cuda;           ///< The root of a CUDA toolkit.
+  std::string RocmDeviceLibs; ///< The folder that holds ocml.bc.
+};
+
+/// Links, as internal functions, what M uses of libdevice or the ROCm device
+/// libraries. If it uses nothing of them, they need not be installed.
+llvm::Error linkDeviceLibraries(llvm::Module &M, const Machine &For,
+                                const SearchPaths &Paths = {});
+
+/// What one of gpuidx's passes did, or declined to do.
+struct Remark {
+  enum Kind { Passed, Missed, Analysis };
+  Kind What = Passed;
+  std::string Pass, Name, Function;
+  std::string File; ///< Empty, and Line is 0, without debug information.
+  unsigned Line = 0, Column = 0;
+  std::string Message;
+  /// The keys and values of the message's `ore::NV` parts.
+  std::vector<std::pair<std::string, std::string>> Values;
+};
+
+struct OptimizeOptions {
+  Options Passes;
+  /// Adds variants of the kernels, and the plan that chooses among them.
+  bool MakePlan = false;
+  /// Runs LLVM's -O3 alone, as a baseline.
+  bool Stock = false;
+};
+
+struct Outcome {
+  /// The kernels of the input, in its order.
+  std::vector<std::string> Kernels;
+  std::vector<Remark> Remarks;
+  /// Set if MakePlan was.
+  std::optional<plan::Plan> Plan;
+};
+
+/// Runs LLVM's -O3 pipeline with gpuidx's passes in it.
+llvm::Expected<Outcome> optimize(llvm::Module &M, const Machine &For,
+                                 const OptimizeOptions &Options = {});
+
+/// The remarks by kernel and source line, for people.
+std::string formatReport(const Outcome &Result);
+/// The same for programs.
+std::string formatReportAsJSON(const Outcome &Result);
+
+enum class Format {
+  Text,     ///< LLVM IR.
+  Bitcode,  ///< LLVM bitcode.
+  Assembly, ///< PTX or AMDGPU assembly.
+  Object    ///< A cubin, by way of ptxas, or an HSA code object, by way of lld.
+};
+
+/// Returns M in the given format. AIR has the first two only, in forms that
+/// LLVM 18 can read. This changes M: emit a copy if M is needed afterwards.
+llvm::Expected<std::string> emit(llvm::Module &M, const Machine &For,
+                                 Format Wanted, const SearchPaths &Paths = {});
+
+struct CompileOptions {
+  MachineOptions Target;
+  SearchPaths Paths;
+  bool LinkDeviceLibraries = true;
+  OptimizeOptions Optimize;
+  Format Output = Format::Text;
+};
+
+struct Product {
+  std::string Code;
+  /// The contents of a plan file, if a plan was asked for.
+  std::string PlanFile;
+  Outcome Details;
+};
+
+/// Reads the inputs, links them into one module, and takes the other steps.
+/// Warnings go to Context's diagnostic handler.
+llvm::Expected<Product> compile(llvm::ArrayRef<llvm::MemoryBufferRef> Inputs,
+                                llvm::LLVMContext &Context,
+                                const CompileOptions &Options);
+
+struct OutputFile {
+  llvm::StringRef Path; ///< "-" is the standard output.
+  llvm::StringRef Contents;
+};
+
+/// Writes all the files or, if one cannot be written, leaves all as they were.
+llvm::Error writeFiles(llvm::ArrayRef<OutputFile> Files);
+
+} // namespace gpuidx::driver
+
+#endif
