@@ -21,6 +21,7 @@ config.test_exec_root = str(build / "test")
 
 path = os.pathsep.join([str(build / "bin"), config.llvm_tools, os.environ["PATH"]])
 config.environment["PATH"] = path
+config.environment["PYTHONPATH"] = str(source / "bench")
 for name in ("CUDA_PATH", "HIP_DEVICE_LIB_PATH", "HOME"):
     if name in os.environ:
         config.environment[name] = os.environ[name]
@@ -31,6 +32,7 @@ config.substitutions += [
     ("%python", f"'{sys.executable}'"),
     ("%frontends", f"'{source / 'bench/frontends'}'"),
     ("%kernels", f"'{source / 'bench/kernels'}'"),
+    ("%isatrace", f"'{sys.executable}' -m isatrace"),
     ("%root", f"'{source}'"),
     ("%build", f"'{build}'"),
 ]
@@ -38,5 +40,7 @@ config.substitutions += [
 config.available_features.add(f"llvm-{config.llvm_major}")
 if shutil.which("ptxas", path=path):
     config.available_features.add("cuda-toolkit")
+if shutil.which("ptxas", path=path) and shutil.which("nvdisasm", path=path):
+    config.available_features.add("nvdisasm")
 if "HIP_DEVICE_LIB_PATH" in os.environ:
     config.available_features.add("rocm-device-libs")
