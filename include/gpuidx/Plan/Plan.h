@@ -98,6 +98,10 @@ struct Field {
 
 /// The largest extra parameter, in bytes.
 constexpr uint32_t MaxExtraSize = 512;
+/// The most nodes and variants of a kernel, and conditions of a variant.
+constexpr uint32_t MaxNodes = 8192, MaxVariants = 64, MaxConditions = 1024;
+/// The longest Purpose, in bytes.
+constexpr uint32_t MaxPurposeSize = 255;
 
 /// A kernel that may stand in for the original when all its conditions hold.
 /// It takes the original's arguments, and after them, if ExtraSize is not zero,
@@ -120,6 +124,16 @@ struct Parameter {
   uint32_t Size = 0;
 };
 
+/// The largest legal launch. The defaults are CUDA's.
+struct Limits {
+  std::array<uint64_t, 3> Block{1024, 1024, 64};
+  std::array<uint64_t, 3> Grid{INT32_MAX, 65535, 65535};
+  /// Of grid times block, in each dimension.
+  std::array<uint64_t, 3> Global{UINT64_MAX, UINT64_MAX, UINT64_MAX};
+  /// Threads in one block.
+  uint32_t Threads = 1024;
+};
+
 struct Kernel {
   std::string Name;
   std::vector<Parameter> Parameters;
@@ -128,6 +142,9 @@ struct Kernel {
   std::vector<Variant> Variants;
   /// On AIR, the buffer slot of the extra parameter; otherwise -1.
   int32_t ExtraSlot = -1;
+  /// A launch that is empty or beyond these, as given or as a variant would
+  /// have it, is left as it is, and so fails as it would without a plan.
+  Limits Legal;
 };
 
 struct Plan {

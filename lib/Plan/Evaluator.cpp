@@ -1,0 +1,162 @@
+//===- Evaluator.cpp - Run a schedule -------------------------------------===//
+//
+// Dispatch costs more than most nodes do. So one indirect call computes a batch
+// of like nodes, in a function specialized for their opcode, width and number.
+//
+//===----------------------------------------------------------------------===//
+
+#include "gpuidx/Plan/Evaluator.h"
+#include "Schedule.h"
+#include "gpuidx/Plan/Arithmetic.h"
+#include <cstring>
+#include <utility>
+
+using namespace gpuidx;
+using namespace gpuidx::plan;
+
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
+              "arguments and fields are copied as little-endian bytes");
+
+namespace {
+
+/// As a template argument: the width is the batch's, known only at run time.
+constexpr unsigned AnyWidth = 0;
+
+/// The width, besides 64, at which an opcode is worth code of its own.
+constexpr unsigned usualWidth(Opcode Op) {
+  return Op >= Opcode::Equal && Op <= Opcode::UnsignedLess ? 1 : 32;
+}
+
+template <Opcode Op>
+[[gnu::always_inline]] inline void runStep(const Step &S, unsigned Bits,
+                                           int64_t *Values,
+                                           const void *const *Arguments) {
+  uint64_t Result = 0;
+  if constexpr (Op == Opcode::Argument) {
+    uint32_t Offset = S.B | uint32_t{S.C} << 16;
+    std::memcpy(&Result, static_cast<const char *>(Arguments[S.A]) + Offset,
+                Bits / 8);
+  } else {
+    constexpr unsigned Operands = operandCount(Op);
+    Result = detail::compute(Op, Bits, S.B, Values[S.A],
+                             Operands > 1 ? Values[S.B] : 0,
+                             Operands > 2 ? Values[S.C] : 0);
+  }
+  Values[S.Result] = signExtend(Result, Bits);
+}
+
+template <Opcode Op, unsigned Width, unsigned... Positions>
+void runBatch(const Batch &B, int64_t *Values, const void *const *Arguments) {
+  const unsigned Bits = Width == AnyWidth ? B.Bits : Width;
+  (runStep<Op>(B.Steps[Positions], Bits, Values, Arguments), ...);
+}
+
+template <Opcode Op, unsigned Width> BatchFunction forCount(unsigned Count) {
+  static constexpr BatchFunction Functions[Batch::MaxSteps] = {
+      runBatch<Op, Width, 0>, runBatch<Op, Width, 0, 1>,
+      runBatch<Op, Width, 0, 1, 2>, runBatch<Op, Width, 0, 1, 2, 3>};
+  return Functions[Count - 1];
+}
+
+template <Opcode Op> BatchFunction forWidth(unsigned Bits, unsigned Count) {
+  if constexpr (Op == Opcode::Constant || Op == Opcode::Grid ||
+                Op == Opcode::Block)
+    return nullptr; // Their slots are filled before any batch runs.
+  else if constexpr (Op >= Opcode::ExactAdd && Op <= Opcode::ExactDiv)
+    return forCount<Op, 64>(Count);
+  else if constexpr (Op >= Opcode::MagicShift || usualWidth(Op) == 1)
+    return forCount<Op, usualWidth(Op)>(Count);
+  else
+    return Bits == 64   ? forCount<Op, 64>(Count)
+           : Bits == 32 ? forCount<Op, 32>(Count)
+                        : forCount<Op, AnyWidth>(Count);
+}
+
+template <size_t... Ops>
+constexpr auto makeOpcodeTable(std::index_sequence<Ops...>) {
+  return std::array{forWidth<static_cast<Opcode>(Ops)>...};
+}
+
+bool allHold(const std::vector<Test> &Tests, const int64_t *Values) {
+  for (const Test &T : Tests)
+    if (static_cast<uint64_t>(Values[T.Value]) - T.Min > T.Span)
+      return false;
+  return true;
+}
+
+bool readGeometry(const Outputs &Out, const int64_t *Values, const Limits &L,
+                  Geometry &Shape) {
+  Geometry New;
+  uint64_t AllBits = 0;
+  for (unsigned D = 0; D < 3; ++D) {
+    uint64_t Grid = Values[Out.GridAndBlock[D]];
+    uint64_t Block = Values[Out.GridAndBlock[3 + D]];
+    AllBits |= Grid | Block;
+    New.Grid[D] = Grid;
+    New.Block[D] = Block;
+  }
+  if (AllBits > UINT32_MAX || !isLegal(New, L))
+    return false;
+  Shape = New;
+  return true;
+}
+
+void writeExtra(const Outputs &Out, const int64_t *Values, char *Extra) {
+  if (Out.BytesToClear)
+    std::memset(Extra, 0, Out.BytesToClear);
+  for (const Field &F : Out.Fields)
+    if (F.Size == 4)
+      std::memcpy(Extra + F.Offset, Values + F.Value, 4);
+    else
+      std::memcpy(Extra + F.Offset, Values + F.Value, 8);
+}
+
+} // namespace
+
+BatchFunction plan::batchFunction(Opcode Op, unsigned Bits, unsigned Count) {
+  constexpr size_t Opcodes = static_cast<size_t>(Opcode::MagicMultiplier) + 1;
+  static constexpr auto Table =
+      makeOpcodeTable(std::make_index_sequence<Opcodes>());
+  return Table[static_cast<size_t>(Op)](Bits, Count);
+}
+
+Evaluator::Evaluator(const Kernel &K)
+    : Code(std::make_unique<Schedule>(schedule(K))) {}
+Evaluator::Evaluator(Evaluator &&) noexcept = default;
+Evaluator::~Evaluator() = default;
+
+int Evaluator::choose(const void *const *Arguments, Geometry &Shape,
+                      void *Extra) const {
+  const Schedule &S = *Code;
+  if (S.FirstStage == Stage::GiveUp || !isLegal(Shape, S.Legal) ||
+      (!Arguments && !S.ParametersRead.empty()))
+    return Original;
+  for (uint16_t Parameter : S.ParametersRead)
+    if (!Arguments[Parameter])
+      return Original;
+
+  // MaxNodes keeps this to 64 KiB; a usual kernel takes 2.
+  auto *Values =
+      static_cast<int64_t *>(__builtin_alloca(S.SlotCount * sizeof(int64_t)));
+  for (unsigned D = 0; D < 3; ++D) {
+    Values[FirstGridSlot + D] = Shape.Grid[D];
+    Values[FirstBlockSlot + D] = Shape.Block[D];
+  }
+  std::copy(S.Constants.begin(), S.Constants.end(), Values + FirstConstantSlot);
+
+  for (uint32_t Next = S.FirstStage; Next != Stage::GiveUp;) {
+    const Stage &Current = S.Stages[Next];
+    for (const Batch &B : Current.Batches)
+      B.Run(B, Values, Arguments);
+    if (Current.Launches >= 0) {
+      const Outputs &Out = S.Variants[Current.Launches];
+      if (!Out.KeepsGeometry && !readGeometry(Out, Values, S.Legal, Shape))
+        return Original;
+      writeExtra(Out, Values, static_cast<char *>(Extra));
+      return Current.Launches;
+    }
+    Next =
+        allHold(Current.Tests, Values) ? Current.IfAllHold : Current.Otherwise;
+  }
+  return Original;
+}

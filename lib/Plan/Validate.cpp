@@ -1,0 +1,121 @@
+//===- Validate.cpp - The rules that make a plan safe to evaluate ---------===//
+
+#include "gpuidx/Plan/Arithmetic.h"
+#include "gpuidx/Plan/Format.h"
+#include <set>
+
+using namespace gpuidx;
+using namespace gpuidx::plan;
+
+static bool isName(const std::string &Name) {
+  return !Name.empty() && Name.find('\0') == std::string::npos;
+}
+
+static bool hasRightWidth(const Node &N) {
+  switch (N.Op) {
+  case Opcode::Argument:
+    return N.Bits % 8 == 0;
+  case Opcode::Equal:
+  case Opcode::SignedLess:
+  case Opcode::UnsignedLess:
+    return N.Bits == 1;
+  case Opcode::MagicShift:
+  case Opcode::MagicMultiplier:
+    return N.Bits == 32;
+  case Opcode::Grid:
+  case Opcode::Block:
+  case Opcode::ExactAdd:
+  case Opcode::ExactMul:
+  case Opcode::ExactMin:
+  case Opcode::ExactMax:
+  case Opcode::ExactDiv:
+    return N.Bits == 64;
+  default:
+    return true;
+  }
+}
+
+static const char *checkNode(const Kernel &K, NodeId Id) {
+  const Node &N = K.Nodes[Id];
+  if (N.Op > Opcode::MagicMultiplier)
+    return "has an unknown opcode";
+  if (N.Bits < 1 || N.Bits > 64 || !hasRightWidth(N))
+    return "has a width that its opcode does not allow";
+  const NodeId Operands[] = {N.A, N.B, N.C};
+  for (unsigned I = 0; I < operandCount(N.Op); ++I)
+    if (Operands[I] >= Id)
+      return "uses a node that does not come before it";
+  const uint64_t Immediate = N.Immediate;
+  if (N.Op == Opcode::Argument &&
+      (N.A >= K.Parameters.size() || Immediate > UINT32_MAX ||
+       Immediate + N.Bits / 8 > K.Parameters[N.A].Size))
+    return "reads outside the arguments";
+  if ((N.Op == Opcode::Grid || N.Op == Opcode::Block) && Immediate > 2)
+    return "reads a dimension that does not exist";
+  if (N.Op == Opcode::LowBits && Immediate > 64)
+    return "keeps more than 64 bits";
+  return nullptr;
+}
+
+static const char *checkVariant(const Kernel &K, const Variant &V) {
+  const size_t Nodes = K.Nodes.size();
+  if (!isName(V.Name))
+    return "has no valid name";
+  if (V.Grain == 0)
+    return "has a grain of 0";
+  if (V.Conditions.size() > MaxConditions)
+    return "has too many conditions";
+  for (const Condition &C : V.Conditions) {
+    if (C.Value >= Nodes)
+      return "tests a node that does not exist";
+    if (C.Min == Overflow)
+      return "has a condition that accepts overflow";
+    if (C.Purpose.size() > MaxPurposeSize)
+      return "has a condition whose purpose is too long";
+  }
+  for (unsigned D = 0; D < 3; ++D)
+    if (V.Grid[D] >= Nodes || V.Block[D] >= Nodes)
+      return "takes its geometry from a node that does not exist";
+  if (V.ExtraSize > MaxExtraSize || V.Extra.size() > MaxExtraSize / 4)
+    return "has too large an extra parameter";
+  for (const Field &F : V.Extra) {
+    if (F.Value >= Nodes)
+      return "passes a node that does not exist";
+    if ((F.Size != 4 && F.Size != 8) ||
+        uint64_t{F.Offset} + F.Size > V.ExtraSize)
+      return "has a field that does not fit its extra parameter";
+  }
+  return nullptr;
+}
+
+std::string plan::validate(const Kernel &K) {
+  if (!isName(K.Name))
+    return "a kernel has no valid name";
+  const std::string Subject = "kernel '" + K.Name + "'";
+  if (K.Nodes.size() > MaxNodes)
+    return Subject + " has too many nodes";
+  if (K.Variants.size() > MaxVariants)
+    return Subject + " has too many variants";
+  if (K.Parameters.size() > UINT16_MAX)
+    return Subject + " has too many parameters";
+  if (K.ExtraSlot < -1)
+    return Subject + " has a negative buffer slot";
+  for (NodeId Id = 0; Id < K.Nodes.size(); ++Id)
+    if (const char *Fault = checkNode(K, Id))
+      return "node " + std::to_string(Id) + " of " + Subject + " " + Fault;
+  for (size_t I = 0; I < K.Variants.size(); ++I)
+    if (const char *Fault = checkVariant(K, K.Variants[I]))
+      return "variant " + std::to_string(I) + " of " + Subject + " " + Fault;
+  return {};
+}
+
+std::string plan::validate(const Plan &P) {
+  std::set<std::string_view> Names;
+  for (const Kernel &K : P.Kernels) {
+    if (std::string Fault = validate(K); !Fault.empty())
+      return Fault;
+    if (!Names.insert(K.Name).second)
+      return "kernel '" + K.Name + "' appears twice";
+  }
+  return {};
+}
