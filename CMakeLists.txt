@@ -14,7 +14,9 @@ include(cmake/Targets.cmake)
 
 add_subdirectory(lib/Plan)
 add_subdirectory(lib/Transforms)
+add_subdirectory(lib/Driver)
 
 add_subdirectory(tools/plugin)
+add_subdirectory(tools/gpuidx-opt)
 
 add_subdirectory(test)

@@ -17,7 +17,7 @@
 #include "gpuidx/Transforms/Options.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
-#include "llvm/Support/MemoryBufferRef.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include <memory>
 #include <optional>
 #include <string>
@@ -159,6 +159,10 @@ struct Product {
 llvm::Expected<Product> compile(llvm::ArrayRef<llvm::MemoryBufferRef> Inputs,
                                 llvm::LLVMContext &Context,
                                 const CompileOptions &Options);
+
+/// The contents of a file; "-" is the standard input.
+llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
+readFile(llvm::StringRef Path);
 
 struct OutputFile {
   llvm::StringRef Path; ///< "-" is the standard output.

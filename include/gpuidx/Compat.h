@@ -1,0 +1,64 @@
+//===- Compat.h - Where LLVM 19 and 22 differ -------------------*- C++ -*-===//
+//
+// The only file that tests LLVM's version.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef GPUIDX_COMPAT_H
+#define GPUIDX_COMPAT_H
+
+#include "llvm/Config/llvm-config.h"
+#include "llvm/IR/Intrinsics.h"
+#include "llvm/IR/Module.h"
+#include "llvm/TargetParser/Triple.h"
+
+#if LLVM_VERSION_MAJOR >= 22
+#define GPUIDX_PASS_PLUGIN_HEADER "llvm/Plugins/PassPlugin.h"
+#else
+#define GPUIDX_PASS_PLUGIN_HEADER "llvm/Passes/PassPlugin.h"
+#endif
+
+namespace gpuidx::compat {
+
+inline llvm::Triple triple(const llvm::Module &M) {
+  return llvm::Triple(M.getTargetTriple());
+}
+
+#if LLVM_VERSION_MAJOR >= 22
+
+/// T in the form that Module and TargetRegistry take.
+inline const llvm::Triple &asArgument(const llvm::Triple &T) { return T; }
+
+inline llvm::Function *
+declareIntrinsic(llvm::Module *M, llvm::Intrinsic::ID Id,
+                 llvm::ArrayRef<llvm::Type *> Types = {}) {
+  return llvm::Intrinsic::getOrInsertDeclaration(M, Id, Types);
+}
+
+/// An implementation in the form that TargetTransformInfo's constructor takes.
+template <typename Impl> auto makeTTI(const llvm::DataLayout &Layout) {
+  return std::make_unique<Impl>(Layout);
+}
+/// Ends the declaration of a method of such an implementation.
+#define GPUIDX_TTI_OVERRIDE override
+
+#else
+
+inline const std::string &asArgument(const llvm::Triple &T) { return T.str(); }
+
+inline llvm::Function *
+declareIntrinsic(llvm::Module *M, llvm::Intrinsic::ID Id,
+                 llvm::ArrayRef<llvm::Type *> Types = {}) {
+  return llvm::Intrinsic::getDeclaration(M, Id, Types);
+}
+
+template <typename Impl> auto makeTTI(const llvm::DataLayout &Layout) {
+  return Impl(Layout);
+}
+#define GPUIDX_TTI_OVERRIDE
+
+#endif
+
+} // namespace gpuidx::compat
+
+#endif

@@ -1,0 +1,123 @@
+//===- Emit.cpp - Writing IR, assembly and code objects -------------------===//
+
+#include "AIR.h"
+#include "Support.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Bitcode/BitcodeWriter.h"
+#include "llvm/IR/LegacyPassManager.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+using namespace gpuidx;
+using namespace gpuidx::driver;
+
+static std::string writeIR(Module &M, const Machine &For, bool AsBitcode) {
+  if (For.family() == Machine::AIR)
+    air::prepareForApple(M, AsBitcode);
+  std::string Result;
+  raw_string_ostream Stream(Result);
+  if (AsBitcode)
+    WriteBitcodeToFile(M, Stream);
+  else
+    M.print(Stream, nullptr);
+  return Result;
+}
+
+static Expected<std::string> runBackEnd(Module &M, TargetMachine &BackEnd,
+                                        CodeGenFileType Type) {
+  SmallString<0> Code;
+  raw_svector_ostream Stream(Code);
+  DiagnosticScope Diagnostics(M.getContext());
+  {
+    legacy::PassManager Passes;
+    Passes.add(new TargetLibraryInfoWrapperPass(BackEnd.getTargetTriple()));
+    if (BackEnd.addPassesToEmitFile(Passes, Stream, nullptr, Type))
+      return moduleError(M, "the back end cannot write this kind of file");
+    Passes.run(M);
+  }
+  if (Error E = Diagnostics.error(M))
+    return E;
+  return std::string(Code);
+}
+
+namespace {
+
+/// An empty file that lasts as long as this object.
+struct ScratchFile {
+  Error create(StringRef Suffix) {
+    if (std::error_code Problem =
+            sys::fs::createTemporaryFile("gpuidx", Suffix, Path))
+      return createStringError("cannot create a temporary file: " +
+                               Problem.message());
+    Remover.setFile(Path);
+    return Error::success();
+  }
+
+  SmallString<128> Path;
+  FileRemover Remover;
+};
+
+} // namespace
+
+/// Runs `Program Flags... INPUT -o OUTPUT` and returns the output.
+static Expected<std::string> runProgram(const Module &M, StringRef Program,
+                                        ArrayRef<StringRef> Flags,
+                                        StringRef Input, StringRef Suffix) {
+  ScratchFile In, Out, Log;
+  if (Error E = In.create(Suffix))
+    return E;
+  if (Error E = Out.create("out"))
+    return E;
+  if (Error E = Log.create("log"))
+    return E;
+  if (Error E = writeFiles({{In.Path, Input}}))
+    return E;
+
+  SmallVector<StringRef> Command = {Program};
+  append_range(Command, Flags);
+  Command.append({In.Path, "-o", Out.Path});
+  std::string CannotRun;
+  bool Failed =
+      sys::ExecuteAndWait(Program, Command, std::nullopt,
+                          {StringRef(), Log.Path.str(), Log.Path.str()},
+                          /*SecondsToWait=*/0, /*MemoryLimit=*/0, &CannotRun);
+  auto Result = readFile(Failed ? Log.Path : Out.Path);
+  if (!Result)
+    return Result.takeError();
+  if (Failed)
+    return moduleError(M, Program + " failed: " + CannotRun +
+                              (*Result)->getBuffer().trim());
+  return (*Result)->getBuffer().str();
+}
+
+static Expected<std::string> writeObject(Module &M, const Machine &For,
+                                         const SearchPaths &Paths) {
+  bool IsNVPTX = For.family() == Machine::NVPTX;
+  Expected<std::string> Program = IsNVPTX ? findPtxas(Paths) : findLLD();
+  if (!Program)
+    return Program.takeError();
+  Expected<std::string> Code = runBackEnd(
+      M, *For.backEnd(),
+      IsNVPTX ? CodeGenFileType::AssemblyFile : CodeGenFileType::ObjectFile);
+  if (!Code)
+    return Code.takeError();
+  if (IsNVPTX)
+    return runProgram(M, *Program, {"-arch", For.processor()}, *Code, "ptx");
+  return runProgram(M, *Program, {"-shared", "--no-undefined"}, *Code, "o");
+}
+
+Expected<std::string> driver::emit(Module &M, const Machine &For, Format Wanted,
+                                   const SearchPaths &Paths) {
+  if (Wanted == Format::Text || Wanted == Format::Bitcode)
+    return writeIR(M, For, Wanted == Format::Bitcode);
+  if (!For.backEnd())
+    return moduleError(M, "only Apple's compiler makes machine code of AIR; "
+                          "use --emit=llvm or --emit=bc");
+  if (Wanted == Format::Assembly)
+    return runBackEnd(M, *For.backEnd(), CodeGenFileType::AssemblyFile);
+  return writeObject(M, For, Paths);
+}

@@ -1,0 +1,205 @@
+//===- Machine.cpp - Choosing the processor and its back end --------------===//
+
+#include "Support.h"
+#include "gpuidx/Compat.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/MC/MCSubtargetInfo.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Support/TargetSelect.h"
+#include "llvm/Target/TargetMachine.h"
+#include <mutex>
+
+using namespace llvm;
+using namespace gpuidx;
+using namespace gpuidx::driver;
+
+using FeatureList = SmallVector<std::string>;
+
+static StringRef familyName(Machine::Family Family) {
+  return Family == Machine::NVPTX    ? "NVPTX"
+         : Family == Machine::AMDGPU ? "AMDGPU"
+                                     : "AIR";
+}
+
+static std::optional<Machine::Family> familyOfProcessor(StringRef Processor) {
+  if (Processor.starts_with("sm_"))
+    return Machine::NVPTX;
+  if (Processor.starts_with("gfx"))
+    return Machine::AMDGPU;
+  if (Processor == "air")
+    return Machine::AIR;
+  return std::nullopt;
+}
+
+/// The family that M says it is for, by its triple or else by its contents.
+static Expected<std::optional<Machine::Family>>
+familyOfModule(const Module &M) {
+  Triple T = compat::triple(M);
+  if (T.getArchName().starts_with("air64") || M.getNamedMetadata("air.kernel"))
+    return Machine::AIR;
+  if (T.getArch() == Triple::nvptx64)
+    return Machine::NVPTX;
+  if (T.isAMDGCN())
+    return Machine::AMDGPU;
+  if (!T.str().empty())
+    return moduleError(M, "unsupported target '" + T.str() +
+                              "'; expected device code for nvptx64, amdgcn or "
+                              "air64");
+  if (M.getNamedMetadata("nvvm.annotations"))
+    return Machine::NVPTX;
+  for (const Function &F : M) {
+    if (F.getCallingConv() == CallingConv::PTX_Kernel ||
+        F.getName().starts_with("llvm.nvvm."))
+      return Machine::NVPTX;
+    if (F.getCallingConv() == CallingConv::AMDGPU_KERNEL ||
+        F.getName().starts_with("llvm.amdgcn."))
+      return Machine::AMDGPU;
+  }
+  return std::nullopt;
+}
+
+/// The first function of M that names a processor of the family.
+static const Function *firstWithProcessor(const Module &M,
+                                          Machine::Family Family) {
+  for (const Function &F : M)
+    if (!F.isDeclaration() &&
+        familyOfProcessor(F.getFnAttribute("target-cpu").getValueAsString()) ==
+            Family)
+      return &F;
+  return nullptr;
+}
+
+/// The feature that selects the PTX version; none selects the oldest. Built is
+/// a function that was compiled for this processor, if there is one.
+static Expected<FeatureList> ptxFeatures(StringRef Version,
+                                         const Function *Built,
+                                         const MCSubtargetInfo &Subtarget) {
+  auto IsKnown = [&](StringRef Feature) {
+    return any_of(Subtarget.getAllProcessorFeatures(),
+                  [&](const auto &Known) { return Feature == Known.Key; });
+  };
+  if (!Version.empty()) {
+    auto [Major, Minor] = Version.split('.');
+    std::string Feature = ("ptx" + Major + Minor).str();
+    if (Minor.size() != 1 || !IsKnown(Feature))
+      return createStringError("PTX version '" + Version +
+                               "' is unknown to LLVM " LLVM_VERSION_STRING
+                               "; expected one such as 8.0");
+    return FeatureList{"+" + Feature};
+  }
+  if (Built)
+    for (StringRef Feature : split(
+             Built->getFnAttribute("target-features").getValueAsString(), ','))
+      if (Feature.starts_with("+ptx") && IsKnown(Feature.drop_front()))
+        return FeatureList{Feature.str()};
+  return FeatureList();
+}
+
+/// The features of a target id, from its part after the processor.
+static Expected<FeatureList> amdgpuFeatures(StringRef Settings) {
+  SmallVector<StringRef> List;
+  Settings.split(List, ':', -1, /*KeepEmpty=*/false);
+  FeatureList Features;
+  for (StringRef Setting : List) {
+    if (!is_contained({"xnack+", "xnack-", "sramecc+", "sramecc-"}, Setting))
+      return createStringError("unknown target feature '" + Setting +
+                               "'; expected xnack or sramecc, then + or -");
+    Features.push_back((Setting.take_back() + Setting.drop_back()).str());
+  }
+  return Features;
+}
+
+static const llvm::Target &backEndFor(const Triple &T) {
+  static std::once_flag Once;
+  std::call_once(Once, [] {
+    LLVMInitializeNVPTXTargetInfo();
+    LLVMInitializeNVPTXTarget();
+    LLVMInitializeNVPTXTargetMC();
+    LLVMInitializeNVPTXAsmPrinter();
+    LLVMInitializeAMDGPUTargetInfo();
+    LLVMInitializeAMDGPUTarget();
+    LLVMInitializeAMDGPUTargetMC();
+    LLVMInitializeAMDGPUAsmPrinter();
+    LLVMInitializeAMDGPUAsmParser();
+  });
+  std::string Unused;
+  return *TargetRegistry::lookupTarget(compat::asArgument(T), Unused);
+}
+
+static TargetMachine *createBackEnd(const Module &M, const Triple &T,
+                                    StringRef Processor,
+                                    const FeatureList &Features, bool Fuse) {
+  TargetOptions Settings;
+  Settings.MCOptions.AsmVerbose = true;
+  if (Fuse)
+    Settings.AllowFPOpFusion = FPOpFusion::Fast;
+  // Triton has 32-bit shared pointers, and inline asm that depends on it. The
+  // back end reads the flag only while it is constructed.
+  static std::mutex FlagInUse;
+  std::lock_guard Lock(FlagInUse);
+  setLLVMFlag("nvptx-short-ptr",
+              M.getDataLayout().getPointerSizeInBits(3) == 32);
+  return backEndFor(T).createTargetMachine(
+      compat::asArgument(T), Processor, join(Features, ","), Settings,
+      std::nullopt, std::nullopt, CodeGenOptLevel::Aggressive);
+}
+
+static Error unknownArch(StringRef Arch) {
+  return createStringError("architecture '" + Arch +
+                           "' is unknown to LLVM " LLVM_VERSION_STRING
+                           "; expected one such as sm_90, gfx942 or air");
+}
+
+Expected<Machine> Machine::create(const Module &M,
+                                  const MachineOptions &Options) {
+  auto [Processor, Settings] = StringRef(Options.Arch).split(':');
+  std::optional<Family> Asked = familyOfProcessor(Processor), Found;
+  if ((!Options.Arch.empty() && !Asked) ||
+      (!Settings.empty() && Asked != AMDGPU))
+    return unknownArch(Options.Arch);
+  if (Error E = familyOfModule(M).moveInto(Found))
+    return E;
+  if (!Asked && !Found)
+    return moduleError(M, "has no target triple; name its GPU with --arch");
+  if (Asked && Found && Asked != Found)
+    return moduleError(M, "is " + familyName(*Found) + " code, but " +
+                              Processor + " is an " + familyName(*Asked) +
+                              " architecture");
+
+  Machine Result;
+  Result.TheFamily = Found ? *Found : *Asked;
+  if (Result.TheFamily == AIR) {
+    Result.Processor = "air";
+    return Result;
+  }
+
+  bool IsNVPTX = Result.TheFamily == NVPTX;
+  const Function *Built = firstWithProcessor(M, Result.TheFamily);
+  StringRef BuiltFor =
+      Built ? Built->getFnAttribute("target-cpu").getValueAsString() : "";
+  if (Processor.empty())
+    Processor = Built ? BuiltFor : IsNVPTX ? "sm_90" : "gfx942";
+  Result.Processor = Processor;
+
+  Triple T = compat::triple(M);
+  if (T.str().empty())
+    T = Triple(IsNVPTX ? "nvptx64-nvidia-cuda" : "amdgcn-amd-amdhsa");
+  std::unique_ptr<MCSubtargetInfo> Subtarget(
+      backEndFor(T).createMCSubtargetInfo(compat::asArgument(T), "", ""));
+  if (!Subtarget->isCPUStringValid(Processor))
+    return unknownArch(Processor);
+  // PTX is portable, but AMDGPU IR has the wave size and more built in.
+  if (!IsNVPTX && Built && BuiltFor != Processor)
+    return moduleError(M, "was compiled for " + BuiltFor + ", not for " +
+                              Processor);
+
+  Expected<FeatureList> Features =
+      IsNVPTX ? ptxFeatures(Options.PTXVersion,
+                            BuiltFor == Processor ? Built : nullptr, *Subtarget)
+              : amdgpuFeatures(Settings);
+  if (!Features)
+    return Features.takeError();
+  Result.BackEnd.reset(
+      createBackEnd(M, T, Processor, *Features, Options.FuseMultiplyAdd));
+  return Result;
+}

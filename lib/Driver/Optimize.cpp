@@ -1,0 +1,66 @@
+//===- Optimize.cpp - LLVM's -O3 with gpuidx's passes in it ---------------===//
+
+#include "AIR.h"
+#include "Support.h"
+#include "gpuidx/Transforms/Pipeline.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/Verifier.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Passes/StandardInstrumentations.h"
+
+using namespace llvm;
+using namespace gpuidx;
+using namespace gpuidx::driver;
+
+static void runPipeline(Module &M, const Machine &For,
+                        const OptimizeOptions &Options, const PlanSink &Sink) {
+  LoopAnalysisManager Loops;
+  FunctionAnalysisManager Functions;
+  CGSCCAnalysisManager Components;
+  ModuleAnalysisManager Modules;
+
+  // These honour `optnone`, and LLVM's flags such as -print-after-all.
+  PassInstrumentationCallbacks Callbacks;
+  StandardInstrumentations Instrumentations(M.getContext(),
+                                            /*DebugLogging=*/false);
+  Instrumentations.registerCallbacks(Callbacks, &Modules);
+  if (For.family() == Machine::AIR)
+    air::configurePipeline(M, Functions, Callbacks);
+
+  PipelineTuningOptions Tuning;
+  Tuning.SLPVectorization = true; // As in `opt -O3` and `clang -O3`.
+  PassBuilder Builder(For.backEnd(), Tuning, std::nullopt, &Callbacks);
+  if (!Options.Stock)
+    registerPipeline(
+        Builder, [&] { return Options.Passes; }, [&] { return Sink; });
+  Builder.registerModuleAnalyses(Modules);
+  Builder.registerCGSCCAnalyses(Components);
+  Builder.registerFunctionAnalyses(Functions);
+  Builder.registerLoopAnalyses(Loops);
+  Builder.crossRegisterProxies(Loops, Functions, Components, Modules);
+  Builder.buildPerModuleDefaultPipeline(OptimizationLevel::O3).run(M, Modules);
+}
+
+Expected<Outcome> driver::optimize(Module &M, const Machine &For,
+                                   const OptimizeOptions &Options) {
+  Outcome Result;
+
+  PlanSink Sink;
+  if (Options.MakePlan) {
+    Result.Plan.emplace();
+    Sink = [&](Module &, plan::Plan Plan) { Result.Plan = std::move(Plan); };
+  }
+
+  DiagnosticScope Diagnostics(M.getContext());
+  runPipeline(M, For, Options, Sink);
+  if (Error E = Diagnostics.error(M))
+    return E;
+  Result.Remarks = Diagnostics.takeRemarks();
+
+  std::string Problems;
+  raw_string_ostream Stream(Problems);
+  if (verifyModule(M, &Stream))
+    return moduleError(M, "internal error: optimizing made invalid IR: " +
+                              StringRef(Problems).trim());
+  return Result;
+}

@@ -1,0 +1,126 @@
+//===- Read.cpp - Reading, checking and joining modules -------------------===//
+
+#include "Support.h"
+#include "gpuidx/Compat.h"
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/Verifier.h"
+#include "llvm/IRReader/IRReader.h"
+#include "llvm/Linker/Linker.h"
+#include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/SourceMgr.h"
+#include "llvm/Target/TargetMachine.h"
+#include <mutex>
+
+using namespace llvm;
+using namespace gpuidx;
+using namespace gpuidx::driver;
+
+static Error parseError(const SMDiagnostic &Problem) {
+  if (Problem.getLineNo() <= 0)
+    return createStringError(
+        Problem.getFilename() +
+        ": not valid LLVM bitcode: " + Problem.getMessage());
+  return createStringError(
+      Problem.getFilename() + ":" + Twine(Problem.getLineNo()) + ":" +
+      Twine(Problem.getColumnNo() + 1) + ": not valid LLVM " +
+      Twine(LLVM_VERSION_MAJOR) + " IR: " + Problem.getMessage());
+}
+
+static Error verify(Module &M) {
+  // Debug information that is stale or broken is no reason to refuse a kernel.
+  if (getDebugMetadataVersionFromModule(M) != DEBUG_METADATA_VERSION)
+    StripDebugInfo(M);
+  std::string Problems;
+  raw_string_ostream Stream(Problems);
+  bool BrokenDebugInfo = false;
+  if (verifyModule(M, &Stream, &BrokenDebugInfo))
+    return moduleError(M, "invalid IR: " + StringRef(Problems).trim());
+  if (BrokenDebugInfo)
+    StripDebugInfo(M);
+  return Error::success();
+}
+
+/// Layout, unless it is empty, takes the place of the module's own.
+static Expected<std::unique_ptr<Module>>
+parse(MemoryBufferRef Input, LLVMContext &Context, StringRef Layout) {
+  // Upgrading debug information runs the verifier, and aborts if that fails.
+  static std::once_flag Once;
+  std::call_once(Once, setLLVMFlag, "disable-auto-upgrade-debug-info", true);
+
+  SMDiagnostic Problem;
+  std::unique_ptr<Module> M = parseIR(
+      Input, Problem, Context, ParserCallbacks([&](StringRef, StringRef Own) {
+        return (Layout.empty() ? Own : Layout).str();
+      }));
+  if (!M)
+    return parseError(Problem);
+  return M;
+}
+
+static void retarget(Module &M, const Machine &For) {
+  const TargetMachine &BackEnd = *For.backEnd();
+  M.setTargetTriple(compat::asArgument(BackEnd.getTargetTriple()));
+  M.setDataLayout(BackEnd.createDataLayout());
+  for (Function &F : M)
+    if (!F.isDeclaration())
+      F.addFnAttr("target-cpu", For.processor());
+  // The device libraries and the back end must agree on this version. Every
+  // ROCm since 5.3 loads version 5; the generic processors came with 6.
+  constexpr StringLiteral Version = "amdhsa_code_object_version";
+  if (For.family() == Machine::AMDGPU && !M.getModuleFlag(Version))
+    M.addModuleFlag(Module::Error, Version,
+                    For.processor().ends_with("-generic") ? 600 : 500);
+}
+
+Expected<std::unique_ptr<Module>>
+driver::readModule(MemoryBufferRef Input, LLVMContext &Context,
+                   const MachineOptions &Options) {
+  StringRef Bytes = Input.getBuffer(), Name = Input.getBufferIdentifier();
+  if (hasUTF16ByteOrderMark(ArrayRef(Bytes.data(), Bytes.size())))
+    return createStringError(Name + ": is UTF-16 text; save it as UTF-8");
+  Bytes.consume_front("\xEF\xBB\xBF");
+  // The parser needs a zero after the text.
+  auto Buffer = MemoryBuffer::getMemBufferCopy(Bytes, Name);
+
+  std::unique_ptr<Module> M;
+  if (Error E = parse(*Buffer, Context, "").moveInto(M))
+    return E;
+  if (M->empty() && M->global_empty())
+    return moduleError(*M, "holds no code");
+  Expected<Machine> For = Machine::create(*M, Options);
+  if (!For)
+    return For.takeError();
+  if (const TargetMachine *BackEnd = For->backEnd()) {
+    // The parser takes unstated alignments from the layout.
+    if (M->getDataLayoutStr().empty()) {
+      DataLayout Layout = BackEnd->createDataLayout();
+      if (Error E = parse(*Buffer, Context, Layout.getStringRepresentation())
+                        .moveInto(M))
+        return E;
+    }
+    retarget(*M, *For);
+  }
+  if (Error E = verify(*M))
+    return E;
+  return M;
+}
+
+Expected<std::unique_ptr<Module>>
+driver::readModuleFile(StringRef Path, LLVMContext &Context,
+                       const MachineOptions &Options) {
+  Expected<std::unique_ptr<MemoryBuffer>> File = readFile(Path);
+  if (!File)
+    return File.takeError();
+  return readModule(**File, Context, Options);
+}
+
+Error driver::linkModule(Module &M, std::unique_ptr<Module> Other) {
+  if (compat::triple(M).getArchName() != compat::triple(*Other).getArchName())
+    return moduleError(*Other, "is not for the same target as " +
+                                   M.getModuleIdentifier());
+  DiagnosticScope Diagnostics(M.getContext());
+  Linker::linkModules(M, std::move(Other));
+  return Diagnostics.error(M);
+}

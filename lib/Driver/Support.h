@@ -1,0 +1,48 @@
+//===- Support.h - What the driver's steps share ----------------*- C++ -*-===//
+
+#ifndef GPUIDX_LIB_DRIVER_SUPPORT_H
+#define GPUIDX_LIB_DRIVER_SUPPORT_H
+
+#include "gpuidx/Driver/Driver.h"
+#include "llvm/IR/DiagnosticHandler.h"
+
+namespace gpuidx::driver {
+
+/// An error about M, which starts with the name of its file.
+llvm::Error moduleError(const llvm::Module &M, const llvm::Twine &Message);
+
+/// Sets one of LLVM's own boolean flags, for behaviour that has no other
+/// switch.
+void setLLVMFlag(llvm::StringRef Name, bool Value);
+
+/// While it lives, keeps the errors that LLVM reports to a context, which would
+/// otherwise end the process, and gpuidx's remarks. The context's own handler
+/// still sees everything but the errors.
+class DiagnosticScope {
+public:
+  explicit DiagnosticScope(llvm::LLVMContext &Context);
+  DiagnosticScope(const DiagnosticScope &) = delete;
+  DiagnosticScope &operator=(const DiagnosticScope &) = delete;
+  ~DiagnosticScope();
+
+  /// The first error, as one about M.
+  llvm::Error error(const llvm::Module &M) const;
+  std::vector<Remark> takeRemarks() { return std::move(Remarks); }
+
+private:
+  struct Handler;
+  llvm::LLVMContext &Context;
+  std::unique_ptr<llvm::DiagnosticHandler> Outer;
+  std::string FirstError;
+  std::vector<Remark> Remarks;
+};
+
+// Each of these gives a path, or an error that says where it looked.
+llvm::Expected<std::string> findLibdevice(const SearchPaths &Paths);
+llvm::Expected<std::string> findPtxas(const SearchPaths &Paths);
+llvm::Expected<std::string> findRocmDeviceLibs(const SearchPaths &Paths);
+llvm::Expected<std::string> findLLD();
+
+} // namespace gpuidx::driver
+
+#endif

@@ -1,0 +1,1 @@
+gpuidx_add_tool(gpuidx-opt SOURCES gpuidx-opt.cpp LINK GPUIdxDriver)

@@ -1,0 +1,162 @@
+//===- gpuidx-opt.cpp - Optimize a front end's device IR ------------------===//
+
+#include "gpuidx/Driver/Driver.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/IR/LLVMContext.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace llvm;
+using namespace gpuidx;
+using namespace gpuidx::driver;
+
+constexpr StringLiteral ToolName = "gpuidx-opt";
+constexpr int ExitBadInput = 2;
+
+static cl::OptionCategory Category("Driver options");
+
+static cl::list<std::string> InputPaths(cl::Positional, cl::OneOrMore,
+                                        cl::desc("<.ll or .bc files, or ->"),
+                                        cl::cat(Category));
+static cl::opt<std::string>
+    OutputPath("o", cl::desc("Output file (default: the standard output)"),
+               cl::value_desc("file"), cl::init("-"), cl::cat(Category));
+static cl::opt<std::string>
+    Arch("arch",
+         cl::desc("sm_90, gfx942, air, ... (default: the one that the input "
+                  "names, or else sm_90 or gfx942)"),
+         cl::value_desc("gpu"), cl::cat(Category));
+static cl::opt<Format> Emit(
+    "emit", cl::desc("Kind of output (default: by the suffix of -o, or llvm)"),
+    cl::values(clEnumValN(Format::Text, "llvm", "LLVM IR"),
+               clEnumValN(Format::Bitcode, "bc", "LLVM bitcode"),
+               clEnumValN(Format::Assembly, "asm", "PTX or AMDGPU assembly"),
+               clEnumValN(Format::Object, "obj", "A cubin or HSA code object")),
+    cl::cat(Category));
+static cl::opt<std::string>
+    PlanPath("plan",
+             cl::desc("Add variants of the kernels, and write the plan that "
+                      "chooses among them"),
+             cl::value_desc("file"), cl::cat(Category));
+static cl::opt<bool>
+    Report("report",
+           cl::desc("Print what was done and left, by kernel and source line"),
+           cl::cat(Category));
+static cl::opt<std::string> ReportPath("report-json",
+                                       cl::desc("Write the report as JSON"),
+                                       cl::value_desc("file"),
+                                       cl::cat(Category));
+static cl::opt<bool> Stock("stock",
+                           cl::desc("Run LLVM's -O3 alone, as a baseline"),
+                           cl::cat(Category));
+static cl::opt<std::string>
+    PTXVersion("ptx-version",
+               cl::desc("PTX version to write (default: the one that the "
+                        "input names, or else the oldest that has the GPU)"),
+               cl::value_desc("x.y"), cl::cat(Category));
+static cl::opt<bool>
+    Fuse("fma",
+         cl::desc("Fuse multiplies and adds that have no 'contract' flag"),
+         cl::cat(Category));
+static cl::opt<std::string>
+    CudaPath("cuda-path",
+             cl::desc("CUDA toolkit (default: CUDA_PATH, or the usual places)"),
+             cl::value_desc("folder"), cl::cat(Category));
+static cl::opt<std::string>
+    RocmPath("rocm-device-lib-path",
+             cl::desc("Folder of ocml.bc (default: HIP_DEVICE_LIB_PATH, or "
+                      "the usual places)"),
+             cl::value_desc("folder"), cl::cat(Category));
+static cl::opt<bool>
+    NoDeviceLibs("no-device-libs",
+                 cl::desc("Leave calls to libdevice and ROCm unresolved"),
+                 cl::cat(Category));
+
+static Format outputFormat() {
+  if (Emit.getNumOccurrences())
+    return Emit;
+  StringRef Suffix = sys::path::extension(OutputPath);
+  if (Suffix == ".bc")
+    return Format::Bitcode;
+  if (Suffix == ".ptx" || Suffix == ".s")
+    return Format::Assembly;
+  if (is_contained({".cubin", ".hsaco", ".co", ".o"}, Suffix))
+    return Format::Object;
+  return Format::Text;
+}
+
+static CompileOptions compileOptions() {
+  CompileOptions Options;
+  Options.Target = {Arch, PTXVersion, Fuse};
+  Options.Paths = {CudaPath, RocmPath};
+  Options.LinkDeviceLibraries = !NoDeviceLibs;
+  Options.Optimize = {optionsFromCommandLine(), !PlanPath.empty(), Stock};
+  Options.Output = outputFormat();
+  return Options;
+}
+
+static Error run() {
+  CompileOptions Options = compileOptions();
+  bool IsBinary =
+      Options.Output == Format::Bitcode || Options.Output == Format::Object;
+  if (IsBinary && OutputPath == "-" && sys::Process::StandardOutIsDisplayed())
+    return createStringError("the output is binary; name a file with -o");
+
+  std::vector<std::unique_ptr<MemoryBuffer>> Files;
+  std::vector<MemoryBufferRef> Inputs;
+  for (const std::string &Path : InputPaths) {
+    if (Error E = readFile(Path).moveInto(Files.emplace_back()))
+      return E;
+    Inputs.emplace_back(*Files.back());
+  }
+  LLVMContext Context;
+  Expected<Product> Result = compile(Inputs, Context, Options);
+  if (!Result)
+    return Result.takeError();
+
+  std::vector<OutputFile> Outputs = {{OutputPath, Result->Code}};
+  if (!PlanPath.empty())
+    Outputs.push_back({PlanPath, Result->PlanFile});
+  std::string JSON;
+  if (!ReportPath.empty()) {
+    JSON = formatReportAsJSON(Result->Details);
+    Outputs.push_back({ReportPath, JSON});
+  }
+  if (Error E = writeFiles(Outputs))
+    return E;
+  if (Report) {
+    bool OutputIsTaken =
+        any_of(Outputs, [](const OutputFile &F) { return F.Path == "-"; });
+    (OutputIsTaken ? errs() : outs()) << formatReport(Result->Details);
+  }
+  return Error::success();
+}
+
+int main(int Argc, char **Argv) {
+  InitLLVM Init(Argc, Argv);
+  cl::HideUnrelatedOptions({&Category, &optionCategory()});
+  cl::SetVersionPrinter([](raw_ostream &OS) {
+    OS << ToolName << " " GPUIDX_VERSION " (LLVM " LLVM_VERSION_STRING ")\n";
+  });
+  if (!cl::ParseCommandLineOptions(
+          Argc, Argv, "Makes the index arithmetic of GPU kernels cheap\n",
+          &errs()))
+    return ExitBadInput;
+
+  // A back end reports IR that it cannot compile in this way.
+  install_fatal_error_handler([](void *, const char *Reason, bool) {
+    WithColor::error(errs(), ToolName)
+        << InputPaths.front() << ": LLVM cannot compile this: " << Reason
+        << '\n';
+    sys::Process::Exit(ExitBadInput, /*NoCleanup=*/true);
+  });
+  if (Error E = run()) {
+    WithColor::error(errs(), ToolName) << toString(std::move(E)) << '\n';
+    return ExitBadInput;
+  }
+  return 0;
+}
