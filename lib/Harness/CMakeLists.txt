@@ -1,0 +1,11 @@
+# Uses LLVM's Support library and nothing else of LLVM, so that a launcher can
+# link it statically. The executable chooses which LLVM library to link.
+gpuidx_add_library(GPUIdxHarness
+  SOURCES
+    Argument.cpp
+    Compare.cpp
+    Device.cpp
+    Launch.cpp
+    LaunchFile.cpp
+    Scalar.cpp
+  LINK GPUIdxLLVMHeaders)

@@ -1,0 +1,38 @@
+//===- Device.cpp - What all devices share --------------------------------===//
+
+#include "gpuidx/Harness/Device.h"
+#include "llvm/Support/Endian.h"
+
+using namespace llvm;
+using namespace gpuidx;
+using namespace gpuidx::harness;
+
+char KernelFault::ID;
+char NoDevice::ID;
+
+ExitCode harness::exitCodeFor(const Error &E) {
+  if (E.isA<KernelFault>())
+    return ExitDifferent;
+  return E.isA<NoDevice>() ? ExitNoDevice : ExitBadInput;
+}
+
+Dispatch harness::bind(const Launch &L, const Memory &Buffers) {
+  Dispatch D{L.Kernel, L.Grid, L.Block, L.SharedBytes, L.Blocks, {}};
+  for (const Argument &A : L.Arguments) {
+    std::vector<uint8_t> Bytes = A.Bytes;
+    for (const Argument::Field &F : A.Fields)
+      if (F.Buffer >= 0)
+        support::endian::write64le(&Bytes[F.Offset],
+                                   Buffers.address(F.Buffer) + F.Displacement);
+    D.Arguments.push_back({std::move(Bytes), A.isPointer()});
+  }
+  return D;
+}
+
+Expected<Timing> Program::time(const Dispatch &, Memory &) {
+  return make_error<NoDevice>("timing needs a GPU");
+}
+
+Expected<double> Device::copyBandwidth() {
+  return make_error<NoDevice>("timing needs a GPU");
+}
