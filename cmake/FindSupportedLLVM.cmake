@@ -1,9 +1,10 @@
 # Finds LLVM and refuses a major version that gpuidx is not tested with.
-set(GPUIDX_SUPPORTED_LLVM 22)
+set(GPUIDX_SUPPORTED_LLVM 19 22)
 set(GPUIDX_LLVM_MAJOR 22 CACHE STRING "LLVM major to look for when LLVM_DIR is not set")
 find_package(LLVM REQUIRED CONFIG HINTS /usr/lib/llvm-${GPUIDX_LLVM_MAJOR})
 if(NOT LLVM_VERSION_MAJOR IN_LIST GPUIDX_SUPPORTED_LLVM)
+  list(JOIN GPUIDX_SUPPORTED_LLVM " and " supported)
   message(FATAL_ERROR
-    "gpuidx supports LLVM ${GPUIDX_SUPPORTED_LLVM}, but found ${LLVM_PACKAGE_VERSION} in "
+    "gpuidx supports LLVM ${supported}, but found ${LLVM_PACKAGE_VERSION} in "
     "${LLVM_DIR}. Set LLVM_DIR to the lib/cmake/llvm folder of a supported one.")
 endif()

@@ -27,7 +27,7 @@ inline llvm::Triple triple(const llvm::Module &M) {
 #if LLVM_VERSION_MAJOR >= 22
 
 /// T in the form that Module and TargetRegistry take.
-inline const llvm::Triple &asArgument(const llvm::Triple &T) { return T; }
+inline llvm::Triple asArgument(const llvm::Triple &T) { return T; }
 
 inline llvm::Function *
 declareIntrinsic(llvm::Module *M, llvm::Intrinsic::ID Id,
@@ -44,7 +44,7 @@ template <typename Impl> auto makeTTI(const llvm::DataLayout &Layout) {
 
 #else
 
-inline const std::string &asArgument(const llvm::Triple &T) { return T.str(); }
+inline std::string asArgument(const llvm::Triple &T) { return T.str(); }
 
 inline llvm::Function *
 declareIntrinsic(llvm::Module *M, llvm::Intrinsic::ID Id,

@@ -1,0 +1,19 @@
+# shellcheck shell=bash
+# Source this to use what utils/setup.sh installed and what utils/build.sh built.
+
+GPUIDX_ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+GPUIDX_DEPS=$GPUIDX_ROOT/.deps
+PATH=$GPUIDX_ROOT/build/bin:$GPUIDX_DEPS/venv/bin:$PATH:$GPUIDX_DEPS/conda/bin
+
+if [ -z "${HIP_DEVICE_LIB_PATH:-}" ] && [ -d "$GPUIDX_DEPS/conda/lib/amdgcn/bitcode" ]; then
+  export HIP_DEVICE_LIB_PATH=$GPUIDX_DEPS/conda/lib/amdgcn/bitcode
+fi
+if [ -z "${CUDA_PATH:-}" ] && command -v ptxas >/dev/null; then
+  CUDA_PATH=$(dirname "$(dirname "$(realpath "$(command -v ptxas)")")")
+elif [ -z "${CUDA_PATH:-}" ] && [ -x /usr/local/cuda/bin/ptxas ]; then
+  CUDA_PATH=/usr/local/cuda
+fi
+if [ -n "${CUDA_PATH:-}" ]; then
+  export CUDA_PATH
+  PATH=$PATH:$CUDA_PATH/bin
+fi

@@ -1,0 +1,90 @@
+#!/usr/bin/env bash
+# Installs what gpuidx needs on Debian 12: system packages through apt, and all
+# else under .deps/ in the checkout. What is already there is not fetched again.
+#
+# usage: utils/setup.sh GROUP...
+#   build    compilers, LLVM 22 and CMake
+#   test     lit and what the tests run
+#   lint     the linters
+#   llvm-19  LLVM 19, beside 22
+set -euo pipefail
+# shellcheck source=utils/env.sh
+. "$(dirname "$0")/env.sh"
+
+llvm_packages() { echo "llvm-$1-dev llvm-$1-tools clang-$1 lld-$1"; }
+
+install_debian() {
+  local missing=() package as_root=()
+  for package; do
+    [ "$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null)" = installed ] ||
+      missing+=("$package")
+  done
+  [ ${#missing[@]} -gt 0 ] || return 0
+  echo "setup: installing ${missing[*]}"
+  [ "$(id -u)" = 0 ] || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+install_python() {
+  [ -x "$GPUIDX_DEPS/venv/bin/pip" ] || python3 -m venv "$GPUIDX_DEPS/venv"
+  "$GPUIDX_DEPS/venv/bin/python" -m pip install -q --disable-pip-version-check \
+    -r "$GPUIDX_ROOT/utils/requirements.txt"
+}
+
+# Debian 12 has none of these in a version that will do.
+install_conda() {
+  local packages="rocm-device-libs=6.4.3 cuda-nvdisasm=13.0 llvm-tools-18=18.1.8"
+  local stamp=$GPUIDX_DEPS/conda/packages.txt
+  if [ -f "$stamp" ] && [ "$(cat "$stamp")" = "$packages" ]; then
+    return
+  elif ! command -v micromamba >/dev/null; then
+    echo "setup: micromamba is not installed, so the tests that need ROCm's device libraries,"
+    echo "setup: nvdisasm or LLVM 18 are unsupported unless these are found elsewhere"
+    return
+  fi
+  echo "setup: installing $packages"
+  rm -rf "$GPUIDX_DEPS/conda"
+  # shellcheck disable=SC2086
+  micromamba create -qy -p "$GPUIDX_DEPS/conda" -c conda-forge $packages >/dev/null
+  echo "$packages" >"$stamp"
+}
+
+if ! command -v apt-get >/dev/null; then
+  echo "setup: error: this script is for Debian; docs/install.md lists what to install" >&2
+  exit 2
+fi
+
+debian="" steps=()
+for group in "${@:-build}"; do
+  case $group in
+    build)
+      debian+=" g++ cmake ninja-build python3 $(llvm_packages 22)"
+      debian+=" libboost-context-dev libzstd-dev zlib1g-dev"
+      ;;
+    test)
+      debian+=" python3-venv git pkg-config file dpkg-dev z3 mlir-22-tools libamdhip64-dev"
+      steps+=(install_python install_conda)
+      ;;
+    lint)
+      debian+=" python3-venv git clang-format-22 clang-tidy-22 shellcheck"
+      steps+=(install_python)
+      ;;
+    llvm-19) debian+=" $(llvm_packages 19)" ;;
+    *)
+      echo "setup: error: unknown group '$group'; expected build, test, lint or llvm-19" >&2
+      exit 2
+      ;;
+  esac
+done
+
+# shellcheck disable=SC2086
+install_debian $debian
+for step in "${steps[@]}"; do
+  "$step"
+done
+if [[ " $* " = *" test "* && -z ${CUDA_PATH:-} ]]; then
+  echo "setup: no CUDA toolkit was found, so the tests that need ptxas, libdevice or the CUDA"
+  echo "setup: headers are unsupported; set CUDA_PATH if there is one"
+fi
