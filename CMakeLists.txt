@@ -15,6 +15,7 @@ include(cmake/Targets.cmake)
 add_subdirectory(lib/Plan)
 add_subdirectory(lib/Transforms)
 add_subdirectory(lib/Driver)
+add_subdirectory(lib/CompileAPI)
 add_subdirectory(lib/Harness)
 
 add_subdirectory(tools/plugin)

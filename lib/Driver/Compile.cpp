@@ -35,7 +35,7 @@ Expected<Product> driver::compile(ArrayRef<MemoryBufferRef> Inputs,
   Expected<Machine> For = Machine::create(*M, Options.Target);
   if (!For)
     return For.takeError();
-  if (Options.LinkDeviceLibraries)
+  if (!Options.SkipDeviceLibraries)
     if (Error E = linkDeviceLibraries(*M, *For, Options.Paths))
       return E;
 

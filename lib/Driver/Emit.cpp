@@ -27,8 +27,8 @@ static std::string writeIR(Module &M, const Machine &For, bool AsBitcode) {
   return Result;
 }
 
-static Expected<std::string> runBackEnd(Module &M, TargetMachine &BackEnd,
-                                        CodeGenFileType Type) {
+Expected<std::string> driver::runBackEnd(Module &M, TargetMachine &BackEnd,
+                                         CodeGenFileType Type) {
   SmallString<0> Code;
   raw_svector_ostream Stream(Code);
   DiagnosticScope Diagnostics(M.getContext());

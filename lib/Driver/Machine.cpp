@@ -69,30 +69,13 @@ static const Function *firstWithProcessor(const Module &M,
   return nullptr;
 }
 
-/// The feature that selects the PTX version; none selects the oldest. Built is
-/// a function that was compiled for this processor, if there is one.
-static Expected<FeatureList> ptxFeatures(StringRef Version,
-                                         const Function *Built,
-                                         const MCSubtargetInfo &Subtarget) {
-  auto IsKnown = [&](StringRef Feature) {
-    return any_of(Subtarget.getAllProcessorFeatures(),
-                  [&](const auto &Known) { return Feature == Known.Key; });
-  };
-  if (!Version.empty()) {
-    auto [Major, Minor] = Version.split('.');
-    std::string Feature = ("ptx" + Major + Minor).str();
-    if (Minor.size() != 1 || !IsKnown(Feature))
-      return createStringError("PTX version '" + Version +
-                               "' is unknown to LLVM " LLVM_VERSION_STRING
-                               "; expected one such as 8.0");
-    return FeatureList{"+" + Feature};
-  }
-  if (Built)
-    for (StringRef Feature : split(
-             Built->getFnAttribute("target-features").getValueAsString(), ','))
-      if (Feature.starts_with("+ptx") && IsKnown(Feature.drop_front()))
-        return FeatureList{Feature.str()};
-  return FeatureList();
+/// 78 for "7.8", and 0 for what is no version.
+static unsigned parsePTXVersion(StringRef Text) {
+  auto [Major, Minor] = Text.split('.');
+  unsigned Version;
+  return Minor.size() == 1 && to_integer((Major + Minor).str(), Version, 10)
+             ? Version
+             : 0;
 }
 
 /// The features of a target id, from its part after the processor.
@@ -142,6 +125,43 @@ static TargetMachine *createBackEnd(const Module &M, const Triple &T,
   return backEndFor(T).createTargetMachine(
       compat::asArgument(T), Processor, join(Features, ","), Settings,
       std::nullopt, std::nullopt, CodeGenOptLevel::Aggressive);
+}
+
+/// The oldest PTX version that has the processor, as 78 for 7.8. The back end
+/// tells it in no other way than by writing it, and aborts on an older one.
+static unsigned oldestPTXVersion(const Module &M, const Triple &T,
+                                 StringRef Processor) {
+  std::unique_ptr<TargetMachine> BackEnd(
+      createBackEnd(M, T, Processor, {}, /*Fuse=*/false));
+  Module Empty("", M.getContext());
+  Empty.setDataLayout(BackEnd->createDataLayout());
+  std::string PTX =
+      cantFail(runBackEnd(Empty, *BackEnd, CodeGenFileType::AssemblyFile));
+  return parsePTXVersion(
+      StringRef(PTX).split(".version ").second.split('\n').first);
+}
+
+/// The feature that selects the PTX version; none selects the oldest. Built is
+/// a function that says what it was compiled for, if there is one.
+static Expected<FeatureList> ptxFeatures(const Module &M,
+                                         const MCSubtargetInfo &Subtarget,
+                                         StringRef Processor, StringRef Asked,
+                                         const Function *Built) {
+  unsigned Version = parsePTXVersion(Asked);
+  if (Asked.empty() && Built)
+    Built->getFnAttribute("target-features")
+        .getValueAsString()
+        .split("+ptx")
+        .second.consumeInteger(10, Version);
+  std::string Feature = "ptx" + utostr(Version);
+  if (any_of(Subtarget.getAllProcessorFeatures(),
+             [&](const auto &Known) { return Feature == Known.Key; }) &&
+      Version >= oldestPTXVersion(M, Subtarget.getTargetTriple(), Processor))
+    return FeatureList{"+" + Feature};
+  if (Asked.empty())
+    return FeatureList();
+  return createStringError("LLVM " LLVM_VERSION_STRING " has no PTX version '" +
+                           Asked + "' for " + Processor);
 }
 
 static Error unknownArch(StringRef Arch) {
@@ -194,8 +214,7 @@ Expected<Machine> Machine::create(const Module &M,
                               Processor);
 
   Expected<FeatureList> Features =
-      IsNVPTX ? ptxFeatures(Options.PTXVersion,
-                            BuiltFor == Processor ? Built : nullptr, *Subtarget)
+      IsNVPTX ? ptxFeatures(M, *Subtarget, Processor, Options.PTXVersion, Built)
               : amdgpuFeatures(Settings);
   if (!Features)
     return Features.takeError();

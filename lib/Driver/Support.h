@@ -5,6 +5,7 @@
 
 #include "gpuidx/Driver/Driver.h"
 #include "llvm/IR/DiagnosticHandler.h"
+#include "llvm/Support/CodeGen.h"
 
 namespace gpuidx::driver {
 
@@ -36,6 +37,11 @@ private:
   std::string FirstError;
   std::vector<Remark> Remarks;
 };
+
+/// Makes assembly or a relocatable object of M.
+llvm::Expected<std::string> runBackEnd(llvm::Module &M,
+                                       llvm::TargetMachine &BackEnd,
+                                       llvm::CodeGenFileType Type);
 
 // Each of these gives a path, or an error that says where it looked.
 llvm::Expected<std::string> findLibdevice(const SearchPaths &Paths);

@@ -93,7 +93,7 @@ static CompileOptions compileOptions() {
   CompileOptions Options;
   Options.Target = {Arch, PTXVersion, Fuse};
   Options.Paths = {CudaPath, RocmPath};
-  Options.LinkDeviceLibraries = !NoDeviceLibs;
+  Options.SkipDeviceLibraries = NoDeviceLibs;
   Options.Optimize = {optionsFromCommandLine(), !PlanPath.empty(), Stock};
   Options.Output = outputFormat();
   return Options;

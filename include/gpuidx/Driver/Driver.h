@@ -142,7 +142,7 @@ llvm::Expected<std::string> emit(llvm::Module &M, const Machine &For,
 struct CompileOptions {
   MachineOptions Target;
   SearchPaths Paths;
-  bool LinkDeviceLibraries = true;
+  bool SkipDeviceLibraries = false;
   OptimizeOptions Optimize;
   Format Output = Format::Text;
 };

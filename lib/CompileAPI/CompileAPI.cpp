@@ -1,0 +1,169 @@
+//===- CompileAPI.cpp - The driver behind a C interface -------------------===//
+
+#include "gpuidx/Driver/Driver.h"
+#include "gpuidx/compile.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/DiagnosticPrinter.h"
+#include "llvm/IR/LLVMContext.h"
+#include "llvm/Support/PrettyStackTrace.h"
+#include <array>
+#include <csetjmp>
+#include <mutex>
+
+using namespace llvm;
+using namespace gpuidx;
+using namespace gpuidx::driver;
+
+struct gpuidx_result {
+  gpuidx_compile_status Status = GPUIDX_COMPILE_OK;
+  std::array<std::string, GPUIDX_PART_LOG + 1> Parts;
+
+  void fail(gpuidx_compile_status Why, const Twine &Message) {
+    Status = Why;
+    Parts[GPUIDX_PART_LOG] += ("error: " + Message + "\n").str();
+  }
+};
+
+static bool applyPassOption(StringRef Name, StringRef Value, Options &Passes) {
+  std::string Parameter = Value.empty() || Value == "true" ? Name.str()
+                          : Value == "false" ? ("no-" + Name).str()
+                                             : (Name + "=" + Value).str();
+  return !errorToBool(parseOptions(Parameter, Passes).moveInto(Passes));
+}
+
+static bool applyOption(StringRef Option, CompileOptions &Options) {
+  auto [Name, Value] = Option.ltrim('-').split('=');
+  if (Name.consume_front("gpuidx-"))
+    return applyPassOption(Name, Value, Options.Optimize.Passes);
+
+  if (auto *Text =
+          StringSwitch<std::string *>(Name)
+              .Case("arch", &Options.Target.Arch)
+              .Case("ptx-version", &Options.Target.PTXVersion)
+              .Case("cuda-path", &Options.Paths.Cuda)
+              .Case("rocm-device-lib-path", &Options.Paths.RocmDeviceLibs)
+              .Default(nullptr)) {
+    *Text = Value;
+    return !Value.empty();
+  }
+  if (auto *Switch = StringSwitch<bool *>(Name)
+                         .Case("plan", &Options.Optimize.MakePlan)
+                         .Case("stock", &Options.Optimize.Stock)
+                         .Case("fma", &Options.Target.FuseMultiplyAdd)
+                         .Case("no-device-libs", &Options.SkipDeviceLibraries)
+                         .Default(nullptr)) {
+    *Switch = true;
+    return Value.empty();
+  }
+  auto Output = StringSwitch<std::optional<Format>>(Value)
+                    .Case("llvm", Format::Text)
+                    .Case("bc", Format::Bitcode)
+                    .Case("asm", Format::Assembly)
+                    .Case("obj", Format::Object)
+                    .Default(std::nullopt);
+  if (Name != "emit" || !Output)
+    return false;
+  Options.Output = *Output;
+  return true;
+}
+
+/// The host program's standard error is not ours to write to.
+static void logWarning(const DiagnosticInfo *Info, void *Log) {
+  if (Info->getSeverity() != DS_Warning)
+    return;
+  raw_string_ostream Stream(*static_cast<std::string *>(Log));
+  DiagnosticPrinterRawOStream Printer(Stream);
+  Stream << "warning: ";
+  Info->print(Printer);
+  Stream << '\n';
+}
+
+static void compileInto(gpuidx_result &Result, ArrayRef<MemoryBufferRef> Inputs,
+                        const CompileOptions &Options) {
+  LLVMContext Context;
+  Context.setDiagnosticHandlerCallBack(logWarning,
+                                       &Result.Parts[GPUIDX_PART_LOG]);
+  Expected<Product> Made = compile(Inputs, Context, Options);
+  if (!Made)
+    return Result.fail(GPUIDX_COMPILE_FAILED, toString(Made.takeError()));
+  Result.Parts[GPUIDX_PART_CODE] = std::move(Made->Code);
+  Result.Parts[GPUIDX_PART_PLAN] = std::move(Made->PlanFile);
+  Result.Parts[GPUIDX_PART_REPORT] = formatReport(Made->Details);
+  Result.Parts[GPUIDX_PART_REPORT_JSON] = formatReportAsJSON(Made->Details);
+}
+
+namespace {
+
+struct Recovery {
+  std::jmp_buf Point;
+  gpuidx_result *Result;
+};
+thread_local Recovery *Current = nullptr;
+
+} // namespace
+
+/// A back end that cannot compile its input ends the process, unless a handler
+/// jumps away. That leaks the one compile. LLVM's CrashRecoveryContext does the
+/// same, but would take over the signals that Julia and the JVM depend on.
+static void runRecoverably(gpuidx_result &Result, function_ref<void()> Work) {
+  static std::once_flag Once;
+  std::call_once(Once, [] {
+    install_fatal_error_handler([](void *, const char *Reason, bool) {
+      Current->Result->fail(GPUIDX_COMPILE_FAILED,
+                            Twine("LLVM cannot compile this: ") + Reason);
+      std::longjmp(Current->Point, 1);
+    });
+  });
+  Recovery Here;
+  Here.Result = &Result;
+  Current = &Here;
+  const void *StackTrace = SavePrettyStackState();
+  if (setjmp(Here.Point) == 0)
+    Work();
+  RestorePrettyStackState(StackTrace);
+  Current = nullptr;
+}
+
+gpuidx_result *gpuidx_compile(const gpuidx_input *Inputs, size_t InputCount,
+                              const char *const *OptionList,
+                              size_t OptionCount) {
+  auto *Result = new gpuidx_result;
+  CompileOptions Options;
+  for (StringRef Option : ArrayRef(OptionList, OptionCount))
+    if (!applyOption(Option, Options)) {
+      Result->fail(GPUIDX_COMPILE_BAD_OPTION,
+                   "invalid option '" + Option + "'");
+      return Result;
+    }
+  std::vector<MemoryBufferRef> Buffers;
+  for (const gpuidx_input &Input : ArrayRef(Inputs, InputCount))
+    Buffers.emplace_back(
+        StringRef(static_cast<const char *>(Input.bytes), Input.size),
+        Input.name ? Input.name : "<input>");
+  runRecoverably(*Result, [&] { compileInto(*Result, Buffers, Options); });
+  return Result;
+}
+
+gpuidx_compile_status gpuidx_result_status(const gpuidx_result *Result) {
+  return Result->Status;
+}
+
+const char *gpuidx_result_part(const gpuidx_result *Result, gpuidx_part Part,
+                               size_t *Size) {
+  // A newer header may know more parts.
+  static const std::string None;
+  const std::string &Bytes = static_cast<size_t>(Part) < Result->Parts.size()
+                                 ? Result->Parts[Part]
+                                 : None;
+  if (Size)
+    *Size = Bytes.size();
+  return Bytes.c_str();
+}
+
+void gpuidx_result_free(gpuidx_result *Result) { delete Result; }
+
+const char *gpuidx_compile_version() {
+  return GPUIDX_VERSION " (LLVM " LLVM_VERSION_STRING ")";
+}
