@@ -4,6 +4,7 @@
 #define GPUIDX_TARGET_TARGET_H
 
 #include "llvm/IR/IRBuilder.h"
+#include <array>
 #include <optional>
 
 namespace gpuidx {
@@ -29,6 +30,9 @@ struct Builtin {
 /// The largest launch that can run a kernel, in each dimension.
 struct LaunchLimits {
   std::array<uint64_t, 3> Block, Grid, Global;
+
+  /// The largest value that a builtin can have.
+  uint64_t largest(Builtin Which) const;
 };
 
 /// The byte offsets that a memory instruction can hold.
@@ -40,20 +44,47 @@ class Target {
 public:
   enum Kind { NVPTX, AMDGPU, AIR };
 
+  static constexpr unsigned SharedAddressSpace = 3;
+  /// The most bytes of parameters that a kernel may have.
+  static constexpr uint64_t MaxParameterBytes = 4096;
+
   /// The target of M, or null for host code.
   static const Target *of(const llvm::Module &M);
 
   virtual ~Target() = default;
   virtual Kind kind() const = 0;
   virtual bool isKernel(const llvm::Function &F) const = 0;
+
+  /// \name Launches
+  /// @{
   virtual LaunchLimits limits(const llvm::Function &Kernel) const = 0;
+  virtual unsigned warpSize(const llvm::Function &Kernel) const { return 32; }
 
   /// Which id or size V is, if it is one.
   virtual std::optional<Builtin> builtin(const llvm::Value &V) const = 0;
 
-  /// Reads an id or a size as an i32, at B's position in a kernel. On AIR the
-  /// kernel must already have a parameter for it, or the result is null.
+  /// Whether `read` works. On AIR the kernel needs a parameter for it.
+  virtual bool canRead(const llvm::Function &Kernel, Builtin Which) const = 0;
+  /// Reads an id or a size as an i32, at B's position in a kernel.
   virtual llvm::Value *read(llvm::IRBuilderBase &B, Builtin Which) const = 0;
+
+  /// Whether the last block of a dimension is as large as the others. If it
+  /// may be smaller, a block's id may equal the grid size (AMDGPU), or the block
+  /// size differs between threads (AIR).
+  virtual bool hasWholeBlocks(const llvm::Function &Kernel) const {
+    return true;
+  }
+  /// Specializes Kernel to launches of whole blocks with no global offset.
+  virtual void assumeWholeBlocks(llvm::Function &Kernel) const {}
+
+  /// If V loads one of the runtime's own arguments, its offset among them.
+  virtual std::optional<uint64_t> hiddenArgument(const llvm::Value &V) const {
+    return std::nullopt;
+  }
+  /// A pointer to those arguments.
+  virtual llvm::Value *hiddenArguments(llvm::IRBuilderBase &B) const {
+    return nullptr;
+  }
 
   /// Whether the host supplies A. AIR's ids are parameters that it does not.
   virtual bool isSupplied(const llvm::Argument &A) const { return true; }
@@ -62,38 +93,47 @@ public:
   /// during the launch, how many there are; otherwise 0.
   virtual uint64_t constantBytes(const llvm::Argument &A) const = 0;
 
+  /// The size of A's entry in the host's argument array.
+  virtual uint64_t suppliedBytes(const llvm::Argument &A) const;
+  /// @}
+
+  /// \name Instructions
+  /// @{
+
   /// The high half of the unsigned product of two i32 or two i64 values.
   virtual llvm::Value *mulHigh(llvm::IRBuilderBase &B, llvm::Value *X,
                                llvm::Value *Y) const;
 
-  /// An i32 z with z <= 2^32 / D whose relative error is below 2^-21, or that
-  /// is less than 2 too small. Null if the target has no cheap way to get it.
-  /// D = 0 gives some value, never poison.
+  /// An i32 z with (2^32 / D) * (1 - 2^-20) - 1 < z < 2^32 / D, for an i32 D.
+  /// Null if the target has no cheap way to get one. D = 0 gives some value,
+  /// never poison.
   virtual llvm::Value *estimateReciprocal(llvm::IRBuilderBase &B,
                                           llvm::Value *D) const = 0;
+
+  /// Whether the back end divides 64-bit values by constants with a multiply.
+  virtual bool expandsWideConstantDivision() const { return true; }
+  /// Whether it divides inexactly when operands are known to fit 24 bits.
+  virtual bool hasInexact24BitDivision() const { return false; }
 
   virtual OffsetRange immediateOffsets(unsigned AddressSpace) const = 0;
 
   /// Whether a global access takes a uniform base and a 32-bit byte offset for
   /// less than a base and a 32-bit element index.
   virtual bool prefersByteOffsets() const { return false; }
+  /// Whether a one-byte access may be addressed by a chain of byte offsets.
+  virtual bool allowsChainedByteOffsets() const { return true; }
+  /// Whether IR for it may hold `range` attributes.
+  virtual bool allowsRangeAttributes() const { return true; }
+  /// @}
 
-  /// The most bytes of parameters that a kernel may have.
-  static constexpr uint64_t MaxParameterBytes = 4096;
-  static constexpr unsigned SharedAddressSpace = 3;
+  /// \name Changing kernels
+  /// @{
 
   /// Copies a kernel and registers the copy as a kernel too.
   llvm::Function *cloneKernel(llvm::Function &Kernel,
                               const llvm::Twine &Name) const;
   /// Removes a copy made by cloneKernel.
-  virtual void eraseKernel(llvm::Function &Kernel) const;
-
-  /// Replaces Kernel by one that can `read` every builtin in Wanted.
-  virtual llvm::Function *
-  requireBuiltins(llvm::Function &Kernel,
-                  llvm::ArrayRef<Builtin> Wanted) const {
-    return &Kernel;
-  }
+  void eraseKernel(llvm::Function &Kernel) const;
 
   /// Replaces Kernel by one that takes Bytes more bytes from the host, after
   /// its other arguments. Returns the new parameter: a pointer to those bytes.
@@ -106,16 +146,21 @@ public:
     return -1;
   }
 
-  /// Keeps Kernel launchable with any block that the hardware allows for it,
-  /// and frees it from a required block size if its block is to be changed.
-  virtual void allowSmallerBlocks(llvm::Function &Kernel) const {}
+  /// Whether a change in Kernel's register count can shrink the largest block
+  /// that it launches with. If so, keepLargestBlock prevents that.
+  virtual bool registersLimitBlocks(const llvm::Function &Kernel) const {
+    return false;
+  }
+  virtual void keepLargestBlock(llvm::Function &Kernel) const {}
+  /// @}
 
 protected:
-  virtual void registerCopy(llvm::Function &Original,
-                            llvm::Function &Copy) const {}
+  /// The named metadata whose entries start with a kernel, if there is one.
+  virtual llvm::StringRef kernelList() const { return {}; }
+
   /// Moves Kernel's body, name and uses to a function with one more parameter.
-  static llvm::Argument *insertParameter(llvm::Function &Kernel,
-                                         unsigned Position, llvm::Type *Type,
+  static llvm::Argument *appendParameter(llvm::Function &Kernel,
+                                         llvm::Type *Type,
                                          const llvm::Twine &Name);
 };
 

@@ -1,0 +1,231 @@
+//===- GuardRanges.cpp - What follows from a guard ------------------------===//
+
+#include "gpuidx/Analysis/Guard.h"
+#include "llvm/IR/ConstantRange.h"
+
+using namespace llvm;
+using namespace gpuidx;
+
+Guard::Guard(LaunchProgram &Program) : Program(&Program) {
+  for (unsigned Dim = 0; Dim < 3; ++Dim) {
+    Polynomial Threads =
+        Polynomial::variable(Program.size({Builtin::GridSize, Dim})) *
+        Polynomial::variable(Program.size({Builtin::BlockSize, Dim}));
+    know(*Program.exact(Threads),
+         {0, Program.limits().largest({Builtin::GlobalSize, Dim})});
+  }
+}
+
+void Guard::know(NodeId Id, Interval Range) {
+  Given[Id] = Given.lookup(Id).intersect(Range);
+  Ranges.clear();
+}
+
+Interval Guard::recorded(NodeId Id) const {
+  return Given.lookup(Id).intersect(Assumed.lookup(Id));
+}
+
+static ConstantRange toConstantRange(Interval R, unsigned Bits) {
+  if (R.isEmpty() || !Interval::ofType(Bits, true).contains(R))
+    return ConstantRange::getFull(Bits);
+  return ConstantRange::getNonEmpty(APInt(Bits, int64_t(R.Lo), true),
+                                    APInt(Bits, int64_t(R.Hi), true) + 1);
+}
+
+/// The result of an opcode that LLVM has too.
+static ConstantRange machineRange(Opcode Op, const ConstantRange &A,
+                                  const ConstantRange &B) {
+  unsigned Bits = A.getBitWidth();
+  // LLVM leaves out what is undefined in IR; a plan gives 0 there.
+  ConstantRange Zero(APInt::getZero(Bits));
+  bool MayOverflow = B.contains(APInt::getAllOnes(Bits));
+  switch (Op) {
+  case Opcode::Add:
+    return A.add(B);
+  case Opcode::Sub:
+    return A.sub(B);
+  case Opcode::Mul:
+    return A.multiply(B);
+  case Opcode::UDiv:
+    return A.udiv(B).unionWith(Zero);
+  case Opcode::URem:
+    return A.urem(B).unionWith(Zero);
+  case Opcode::SDiv:
+    return MayOverflow ? ConstantRange::getFull(Bits) : A.sdiv(B).unionWith(Zero);
+  case Opcode::SRem:
+    return A.srem(B).unionWith(Zero);
+  case Opcode::Shl:
+    return A.shl(B).unionWith(Zero);
+  case Opcode::LShr:
+    return A.lshr(B).unionWith(Zero);
+  case Opcode::AShr:
+    return A.ashr(B).unionWith(Zero);
+  case Opcode::And:
+    return A.binaryAnd(B);
+  case Opcode::Or:
+    return A.binaryOr(B);
+  case Opcode::Xor:
+    return A.binaryXor(B);
+  case Opcode::SMin:
+    return A.smin(B);
+  case Opcode::SMax:
+    return A.smax(B);
+  case Opcode::UMin:
+    return A.umin(B);
+  default:
+    assert(Op == Opcode::UMax && "not an operation of LLVM's");
+    return A.umax(B);
+  }
+}
+
+static Interval truth(bool Always, bool Never) {
+  return {Never ? 0 : -1, Always ? -1 : 0};
+}
+
+static Interval quotientRange(Interval A, Interval B) {
+  Int Least = std::max<Int>(B.Lo, 1), Most = std::max<Int>(B.Hi, 1);
+  return {A.Lo == -Interval::Infinity
+              ? A.Lo
+              : floorDivide(A.Lo, A.Lo < 0 ? Least : Most),
+          A.Hi == Interval::Infinity
+              ? A.Hi
+              : floorDivide(A.Hi, A.Hi < 0 ? Most : Least)};
+}
+
+Interval Guard::computeRange(NodeId Id) {
+  const plan::Node &N = (*Program)[Id];
+  Interval Type = Interval::ofType(N.Bits, true);
+  if (std::optional<Builtin> Size = Program->sizeOf(Id)) {
+    // AMDGPU's grid size counts whole blocks, and there may be none.
+    bool MayBeZero = Size->What == Builtin::GridSize && !onHost() &&
+                     Program->target().kind() == Target::AMDGPU;
+    return {!MayBeZero, Program->limits().largest(*Size)};
+  }
+  SmallVector<Interval, 3> In;
+  for (NodeId Operand : Program->operands(Id))
+    In.push_back(range(Operand));
+  if (auto Found = Operators.find(Id); Found != Operators.end()) {
+    In.end()[-2] = In.end()[-2].intersect(range(Found->second.first));
+    In.back() = In.back().intersect(range(Found->second.second));
+  }
+
+  switch (N.Op) {
+  case Opcode::Constant:
+    return {N.Immediate, N.Immediate};
+  case Opcode::Argument:
+  case Opcode::MagicMultiplier:
+    return Type;
+  case Opcode::MagicShift:
+    return {0, 31};
+  case Opcode::Convert:
+    return Type.contains(In[0]) ? In[0] : Type;
+  case Opcode::LowBits: {
+    Interval Low = Interval::ofType(N.Immediate, false);
+    return Low.contains(In[0]) ? In[0] : Low;
+  }
+  case Opcode::Equal:
+    return truth(In[0].Lo == In[1].Hi && In[0].Hi == In[1].Lo,
+                 In[0].intersect(In[1]).isEmpty());
+  case Opcode::UnsignedLess:
+    if (In[0].Lo < 0 || In[1].Lo < 0 || !fitsInt64(In[0].Hi) ||
+        !fitsInt64(In[1].Hi))
+      return Type;
+    [[fallthrough]];
+  case Opcode::SignedLess:
+    return truth(In[0].Hi < In[1].Lo, In[0].Lo >= In[1].Hi);
+  case Opcode::Select:
+    if (In[0].Lo == In[0].Hi)
+      return In[0].Lo ? In[1] : In[2];
+    return In[1].unite(In[2]);
+  case Opcode::ExactAdd:
+    return In[0] + In[1];
+  case Opcode::ExactMul:
+    return In[0] * In[1];
+  case Opcode::ExactMin:
+    return {std::min(In[0].Lo, In[1].Lo), std::min(In[0].Hi, In[1].Hi)};
+  case Opcode::ExactMax:
+    return {std::max(In[0].Lo, In[1].Lo), std::max(In[0].Hi, In[1].Hi)};
+  case Opcode::ExactDiv:
+    return quotientRange(In[0], In[1]);
+  default:
+    ConstantRange Result = machineRange(N.Op, toConstantRange(In[0], N.Bits),
+                                        toConstantRange(In[1], N.Bits));
+    if (Result.isEmptySet())
+      return Type;
+    return {Result.getSignedMin().getSExtValue(),
+            Result.getSignedMax().getSExtValue()};
+  }
+}
+
+Interval Guard::range(NodeId Id) {
+  if (auto Found = Ranges.find(Id); Found != Ranges.end())
+    return Found->second;
+  // A polynomial operand may be recorded under this very node.
+  Ranges[Id] = recorded(Id);
+  Interval Result = computeRange(Id).intersect(recorded(Id));
+  return Ranges[Id] = Result;
+}
+
+Interval Guard::range(const Polynomial &P) {
+  if (!P.isValid())
+    return {};
+  assert(!P.hasAtoms() && "not a launch value");
+  Interval Sum{0, 0};
+  for (const Polynomial::Term &T : P.terms()) {
+    Interval Product{1, 1};
+    if (!T.Factors.empty())
+      Product = range(*Program->exact(Polynomial({T.Factors, 1})));
+    Sum = Sum + Product * Interval{T.Coefficient, T.Coefficient};
+  }
+  // A condition on a sum leaves out the constant, and starts with a plus.
+  Int Constant = P.constantTerm();
+  if (P.terms().size() - (Constant != 0) < 2 || Log.empty())
+    return Sum;
+  Int Sign = P.terms().back().Coefficient < 0 ? -1 : 1;
+  std::optional<NodeId> Id = Program->exact((P - Constant) * Sign);
+  if (!Id)
+    return Sum;
+  return Sum.intersect(recorded(*Id) * Interval{Sign, Sign} +
+                       Interval{Constant, Constant});
+}
+
+Polynomial Guard::combine(Opcode Op, const Polynomial &P, const Polynomial &Q,
+                          NodeId Condition) {
+  std::optional<NodeId> A = Program->exact(P), B = Program->exact(Q);
+  if (!A || !B)
+    return Polynomial::invalid();
+  NodeId Id = Op == Opcode::Select ? Program->select(Condition, *A, *B)
+                                   : Program->binary(Op, *A, *B);
+  if (std::optional<int64_t> Constant = Program->constantValue(Id))
+    return *Constant;
+  if (Id == *A || Id == *B)
+    return Id == *A ? P : Q;
+  if ((*Program)[Id].Op == Op)
+    Operators.try_emplace(Id, Program->operands(Id).back() == *B
+                                  ? Operands(P, Q)
+                                  : Operands(Q, P));
+  return Polynomial::variable(Id);
+}
+
+Polynomial Guard::minimum(const Polynomial &P, const Polynomial &Q) {
+  Interval Gap = range(P - Q);
+  if (Gap.Hi <= 0 || Gap.Lo >= 0)
+    return Gap.Hi <= 0 ? P : Q;
+  return combine(Opcode::ExactMin, P, Q);
+}
+
+Polynomial Guard::maximum(const Polynomial &P, const Polynomial &Q) {
+  Interval Gap = range(P - Q);
+  if (Gap.Hi <= 0 || Gap.Lo >= 0)
+    return Gap.Lo >= 0 ? P : Q;
+  return combine(Opcode::ExactMax, P, Q);
+}
+
+Polynomial Guard::quotient(const Polynomial &P, const Polynomial &Divisor) {
+  return combine(Opcode::ExactDiv, P, Divisor);
+}
+
+Polynomial Guard::choice(NodeId Condition, const Polynomial &P,
+                         const Polynomial &Q) {
+  return P == Q ? P : combine(Opcode::Select, P, Q, Condition);
+}

@@ -1,0 +1,236 @@
+//===- AMDGPU.cpp - AMD kernels -------------------------------------------===//
+//
+// Ids are intrinsics. Sizes are loads, from the HSA dispatch packet or from the
+// hidden arguments that code object version 5 puts after the kernel's own.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Targets.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/IntrinsicsAMDGPU.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/TargetParser/Triple.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+using namespace gpuidx;
+
+namespace {
+
+constexpr unsigned ConstantAddressSpace = 4;
+constexpr StringLiteral WholeBlocks = "uniform-work-group-size";
+
+/// Indexed by Builtin::Kind and dimension.
+constexpr Intrinsic::ID Ids[2][3] = {
+    {Intrinsic::amdgcn_workitem_id_x, Intrinsic::amdgcn_workitem_id_y,
+     Intrinsic::amdgcn_workitem_id_z},
+    {Intrinsic::amdgcn_workgroup_id_x, Intrinsic::amdgcn_workgroup_id_y,
+     Intrinsic::amdgcn_workgroup_id_z}};
+
+/// Three consecutive integers, for x, y and z, behind an intrinsic's pointer.
+struct Triplet {
+  Intrinsic::ID Base;
+  uint64_t Offset;
+  unsigned Bytes;
+
+  /// The dimension that V loads, if it loads from this triplet.
+  std::optional<unsigned> match(const Value &V) const;
+};
+
+constexpr Intrinsic::ID Hidden = Intrinsic::amdgcn_implicitarg_ptr;
+constexpr Intrinsic::ID Packet = Intrinsic::amdgcn_dispatch_ptr;
+constexpr Triplet Remainders{Hidden, 18, 2};
+constexpr Triplet GlobalOffsets{Hidden, 40, 8};
+constexpr std::pair<Builtin::Kind, Triplet> Sizes[] = {
+    {Builtin::GridSize, {Hidden, 0, 4}},
+    {Builtin::BlockSize, {Hidden, 12, 2}},
+    {Builtin::BlockSize, {Packet, 4, 2}},
+    {Builtin::GlobalSize, {Packet, 12, 4}}};
+
+bool hasHiddenSizes(const Module &M) {
+  auto *Version = mdconst::dyn_extract_or_null<ConstantInt>(
+      M.getModuleFlag("amdhsa_code_object_version"));
+  return (!Version || Version->getZExtValue() >= 500) &&
+         Triple(M.getTargetTriple()).getOS() == Triple::AMDHSA;
+}
+
+/// The offset from Base's pointer that V loads an integer from.
+std::optional<uint64_t> loadedOffset(const Value &V, Intrinsic::ID Base) {
+  auto *Load = dyn_cast<LoadInst>(&V);
+  if (!Load || !Load->isSimple() || !V.getType()->isIntegerTy() ||
+      Load->getPointerAddressSpace() != ConstantAddressSpace)
+    return std::nullopt;
+  APInt Offset(64, 0);
+  auto *Call = dyn_cast<IntrinsicInst>(
+      Load->getPointerOperand()->stripAndAccumulateConstantOffsets(
+          Load->getDataLayout(), Offset, /*AllowNonInbounds=*/true));
+  if (!Call || Call->getIntrinsicID() != Base ||
+      (Base == Hidden && !hasHiddenSizes(*Load->getModule())))
+    return std::nullopt;
+  return Offset.getZExtValue();
+}
+
+std::optional<unsigned> Triplet::match(const Value &V) const {
+  std::optional<uint64_t> At = loadedOffset(V, Base);
+  for (unsigned Dim = 0; At && Dim < 3; ++Dim)
+    if (*At == Offset + Dim * Bytes && V.getType()->isIntegerTy(8 * Bytes))
+      return Dim;
+  return std::nullopt;
+}
+
+/// Calls an intrinsic that reads an input register. The back end leaves such a
+/// register undefined in a kernel whose attributes disclaim it.
+Value *readInput(IRBuilderBase &B, Type *Type, Intrinsic::ID ID) {
+  StringRef Base = Intrinsic::getBaseName(ID);
+  std::string Name = Base.drop_front(strlen("llvm.amdgcn.")).str();
+  std::replace(Name.begin(), Name.end(), '.', '-');
+  Function *Kernel = B.GetInsertBlock()->getParent();
+  Kernel->removeFnAttr("amdgpu-no-" + Name);
+  if (StringRef(Name).starts_with("workgroup-id"))
+    Kernel->removeFnAttr(std::string("amdgpu-no-cluster-id-") + Name.back());
+  return B.CreateIntrinsic(Type, ID, {});
+}
+
+class AMDGPUTarget final : public Target {
+  Kind kind() const override { return AMDGPU; }
+
+  bool isKernel(const Function &F) const override {
+    return F.getCallingConv() == CallingConv::AMDGPU_KERNEL;
+  }
+
+  LaunchLimits limits(const Function &Kernel) const override {
+    uint64_t Threads = 1024;
+    StringRef Range =
+        Kernel.getFnAttribute("amdgpu-flat-work-group-size").getValueAsString();
+    if (uint64_t N; !Range.split(',').second.trim().getAsInteger(0, N) && N)
+      Threads = N;
+    // The dispatch packet counts each dimension's threads in 32 bits.
+    LaunchLimits Limits{{Threads, Threads, Threads},
+                        {UINT32_MAX, UINT32_MAX, UINT32_MAX},
+                        {UINT32_MAX, UINT32_MAX, UINT32_MAX}};
+    applyRequiredSize(Kernel, Limits);
+    return Limits;
+  }
+
+  unsigned warpSize(const Function &Kernel) const override {
+    StringRef CPU = Kernel.getFnAttribute("target-cpu").getValueAsString();
+    StringRef Features =
+        Kernel.getFnAttribute("target-features").getValueAsString();
+    bool RDNA = CPU.starts_with("gfx1");
+    return RDNA && !Features.contains("+wavefrontsize64") ? 32 : 64;
+  }
+
+  std::optional<Builtin> builtin(const Value &V) const override {
+    if (auto *Call = dyn_cast<IntrinsicInst>(&V))
+      for (unsigned What = 0; What < std::size(Ids); ++What)
+        for (unsigned Dim = 0; Dim < 3; ++Dim)
+          if (Ids[What][Dim] == Call->getIntrinsicID())
+            return Builtin{Builtin::Kind(What), Dim};
+    if (isa<LoadInst>(V))
+      for (const auto &[What, Where] : Sizes)
+        if (std::optional<unsigned> Dim = Where.match(V))
+          return Builtin{What, *Dim};
+    return std::nullopt;
+  }
+
+  bool canRead(const Function &Kernel, Builtin Which) const override {
+    return Which.What == Builtin::GridSize ? hasHiddenSizes(*Kernel.getParent())
+                                           : Which.What != Builtin::GlobalId;
+  }
+
+  Value *read(IRBuilderBase &B, Builtin Which) const override {
+    if (!Which.isSize())
+      return readInput(B, B.getInt32Ty(), Ids[Which.What][Which.Dim]);
+    bool HasHidden = hasHiddenSizes(*B.GetInsertBlock()->getModule());
+    const Triplet &Where = find_if(Sizes, [&](const auto &Size) {
+                             return Size.first == Which.What &&
+                                    (HasHidden || Size.second.Base != Hidden);
+                           })->second;
+    Value *Base = readInput(B, B.getPtrTy(ConstantAddressSpace), Where.Base);
+    Value *At = B.CreateConstInBoundsGEP1_64(
+        B.getInt8Ty(), Base, Where.Offset + Which.Dim * Where.Bytes);
+    LoadInst *Size =
+        B.CreateAlignedLoad(B.getIntNTy(8 * Where.Bytes), At, Align(Where.Bytes));
+    for (unsigned Kind : {LLVMContext::MD_invariant_load, LLVMContext::MD_noundef})
+      Size->setMetadata(Kind, MDNode::get(B.getContext(), {}));
+    return B.CreateZExt(Size, B.getInt32Ty());
+  }
+
+  bool hasWholeBlocks(const Function &Kernel) const override {
+    return Kernel.getFnAttribute(WholeBlocks).getValueAsString() == "true";
+  }
+
+  void assumeWholeBlocks(Function &Kernel) const override {
+    Kernel.addFnAttr(WholeBlocks, "true");
+    for (Instruction &I : instructions(Kernel)) {
+      if (Remainders.match(I) || GlobalOffsets.match(I))
+        I.replaceAllUsesWith(Constant::getNullValue(I.getType()));
+      // The device library asks whether this block is a whole one.
+      auto *Compare = dyn_cast<ICmpInst>(&I);
+      if (!Compare || Compare->getPredicate() != ICmpInst::ICMP_ULT)
+        continue;
+      std::optional<Builtin> Id = builtin(*I.getOperand(0)),
+                             Size = builtin(*I.getOperand(1));
+      if (Id && Size && Id->What == Builtin::BlockId &&
+          Size->What == Builtin::GridSize && Id->Dim == Size->Dim)
+        I.replaceAllUsesWith(ConstantInt::getTrue(I.getType()));
+    }
+  }
+
+  std::optional<uint64_t> hiddenArgument(const Value &V) const override {
+    if (Remainders.match(V) || GlobalOffsets.match(V))
+      return loadedOffset(V, Hidden);
+    return std::nullopt;
+  }
+
+  Value *hiddenArguments(IRBuilderBase &B) const override {
+    return readInput(B, B.getPtrTy(ConstantAddressSpace), Hidden);
+  }
+
+  uint64_t constantBytes(const Argument &A) const override {
+    return A.hasByRefAttr() &&
+                   A.getType()->getPointerAddressSpace() == ConstantAddressSpace
+               ? suppliedBytes(A)
+               : 0;
+  }
+
+  Value *estimateReciprocal(IRBuilderBase &B, Value *D) const override {
+    Value *Nearest = B.CreateUIToFP(D, B.getFloatTy());
+    Value *Reciprocal = B.CreateUnaryIntrinsic(Intrinsic::amdgcn_rcp, Nearest);
+    // Rounding D to nearest can cost one more unit than rounding it up. The
+    // conversion is out of range for D = 0 alone.
+    return B.CreateFreeze(
+        B.CreateFPToUI(scaleReciprocal(B, Reciprocal, 3), B.getInt32Ty()));
+  }
+
+  bool expandsWideConstantDivision() const override {
+    return LLVM_VERSION_MAJOR >= 22;
+  }
+  bool hasInexact24BitDivision() const override { return true; }
+  bool prefersByteOffsets() const override { return true; }
+
+  OffsetRange immediateOffsets(unsigned AddressSpace) const override {
+    if (AddressSpace == SharedAddressSpace)
+      return {0, 65535};
+    return {-4096, 4095};
+  }
+
+  Argument *addExtraParameter(Function &Kernel, uint64_t Bytes) const override {
+    LLVMContext &Context = Kernel.getContext();
+    Argument *Extra = appendParameter(
+        Kernel, PointerType::get(Context, ConstantAddressSpace), "plan");
+    Extra->addAttr(Attribute::getWithByRefType(
+        Context, ArrayType::get(Type::getInt8Ty(Context), Bytes)));
+    Extra->addAttr(Attribute::getWithAlignment(Context, Align(8)));
+    return Extra;
+  }
+};
+
+} // namespace
+
+const Target *gpuidx::matchAMDGPU(const Module &M) {
+  static const AMDGPUTarget Instance;
+  return Triple(M.getTargetTriple()).isAMDGCN() ? &Instance : nullptr;
+}

@@ -1,0 +1,7 @@
+gpuidx_add_library(GPUIdxTarget
+  SOURCES
+    AIR.cpp
+    AMDGPU.cpp
+    NVPTX.cpp
+    Target.cpp
+  LINK GPUIdxLLVMHeaders)

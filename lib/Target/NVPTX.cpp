@@ -1,0 +1,181 @@
+//===- NVPTX.cpp - NVIDIA kernels -----------------------------------------===//
+
+#include "Targets.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
+#include "llvm/IR/Module.h"
+#include "llvm/TargetParser/Triple.h"
+
+using namespace llvm;
+using namespace gpuidx;
+
+namespace {
+
+constexpr StringLiteral Annotations = "nvvm.annotations";
+constexpr uint64_t LargestBlock = 1024;
+
+/// Indexed by Builtin::Kind and dimension.
+constexpr Intrinsic::ID Registers[4][3] = {
+    {Intrinsic::nvvm_read_ptx_sreg_tid_x, Intrinsic::nvvm_read_ptx_sreg_tid_y,
+     Intrinsic::nvvm_read_ptx_sreg_tid_z},
+    {Intrinsic::nvvm_read_ptx_sreg_ctaid_x,
+     Intrinsic::nvvm_read_ptx_sreg_ctaid_y,
+     Intrinsic::nvvm_read_ptx_sreg_ctaid_z},
+    {Intrinsic::nvvm_read_ptx_sreg_ntid_x, Intrinsic::nvvm_read_ptx_sreg_ntid_y,
+     Intrinsic::nvvm_read_ptx_sreg_ntid_z},
+    {Intrinsic::nvvm_read_ptx_sreg_nctaid_x,
+     Intrinsic::nvvm_read_ptx_sreg_nctaid_y,
+     Intrinsic::nvvm_read_ptx_sreg_nctaid_z}};
+
+/// A kernel property in the older spelling, a key and a value in metadata.
+std::optional<uint64_t> annotation(const Function &F, const Twine &Key) {
+  for (const MDNode *Entry : entriesOf(F, Annotations))
+    for (unsigned I = 1; I + 1 < Entry->getNumOperands(); I += 2) {
+      auto *Name = dyn_cast_or_null<MDString>(Entry->getOperand(I));
+      auto *Number =
+          mdconst::dyn_extract_or_null<ConstantInt>(Entry->getOperand(I + 1));
+      if (Name && Number && Name->getString() == Key.str())
+        return Number->getZExtValue();
+    }
+  return std::nullopt;
+}
+
+/// The most threads a block that "maxntid" or "reqntid" allows; 0 if absent.
+uint64_t threadBound(const Function &F, StringRef Key) {
+  uint64_t Product = 0;
+  auto Multiply = [&](uint64_t N) { Product = Product ? Product * N : N; };
+  StringRef List = F.getFnAttribute(("nvvm." + Key).str()).getValueAsString();
+  for (StringRef Part : split(List, ','))
+    if (uint64_t N; !Part.trim().getAsInteger(0, N))
+      Multiply(N);
+  if (!Product)
+    for (const char *Dim : {"x", "y", "z"})
+      if (std::optional<uint64_t> N = annotation(F, Key + Dim))
+        Multiply(*N);
+  return Product;
+}
+
+/// Whether the memory behind Pointer is only ever read through it.
+bool isOnlyRead(const Value &Pointer) {
+  return all_of(Pointer.uses(), [](const Use &U) {
+    const User *By = U.getUser();
+    if (isa<GetElementPtrInst, AddrSpaceCastInst>(By))
+      return isOnlyRead(*By);
+    if (auto *Call = dyn_cast<CallBase>(By))
+      return Call->isArgOperand(&U) &&
+             Call->onlyReadsMemory(U.getOperandNo()) &&
+             Call->doesNotCapture(U.getOperandNo());
+    return isa<LoadInst>(By);
+  });
+}
+
+class NVPTXTarget final : public Target {
+  Kind kind() const override { return NVPTX; }
+  StringRef kernelList() const override { return Annotations; }
+
+  bool isKernel(const Function &F) const override {
+    return F.getCallingConv() == CallingConv::PTX_Kernel ||
+           annotation(F, "kernel") == 1U;
+  }
+
+  LaunchLimits limits(const Function &Kernel) const override {
+    LaunchLimits Limits{{LargestBlock, LargestBlock, 64},
+                        {INT32_MAX, 65535, 65535},
+                        {UINT64_MAX, UINT64_MAX, UINT64_MAX}};
+    // Only the product of a launch bound's sizes binds a launch.
+    for (StringRef Key : {"maxntid", "reqntid"})
+      if (uint64_t Threads = threadBound(Kernel, Key))
+        for (uint64_t &Size : Limits.Block)
+          Size = std::min(Size, Threads);
+    applyRequiredSize(Kernel, Limits);
+    return Limits;
+  }
+
+  std::optional<Builtin> builtin(const Value &V) const override {
+    if (auto *Call = dyn_cast<IntrinsicInst>(&V))
+      for (unsigned What = 0; What < std::size(Registers); ++What)
+        for (unsigned Dim = 0; Dim < 3; ++Dim)
+          if (Registers[What][Dim] == Call->getIntrinsicID())
+            return Builtin{Builtin::Kind(What), Dim};
+    return std::nullopt;
+  }
+
+  bool canRead(const Function &, Builtin Which) const override {
+    return Which.What < std::size(Registers);
+  }
+
+  Value *read(IRBuilderBase &B, Builtin Which) const override {
+    return B.CreateIntrinsic(B.getInt32Ty(), Registers[Which.What][Which.Dim],
+                             {});
+  }
+
+  uint64_t constantBytes(const Argument &A) const override {
+    return A.hasByValAttr() && (A.onlyReadsMemory() || isOnlyRead(A))
+               ? suppliedBytes(A)
+               : 0;
+  }
+
+  Value *mulHigh(IRBuilderBase &B, Value *X, Value *Y) const override {
+    bool Wide = X->getType()->isIntegerTy(64);
+    return B.CreateIntrinsic(
+        X->getType(),
+        Wide ? Intrinsic::nvvm_mulhi_ull : Intrinsic::nvvm_mulhi_ui, {X, Y});
+  }
+
+  Value *estimateReciprocal(IRBuilderBase &B, Value *D) const override {
+    Type *Float = B.getFloatTy();
+    Value *Above = B.CreateIntrinsic(Float, Intrinsic::nvvm_ui2f_rp, {D});
+    Value *Reciprocal =
+        B.CreateIntrinsic(Float, Intrinsic::nvvm_rcp_approx_ftz_f, {Above});
+    return B.CreateIntrinsic(B.getInt32Ty(), Intrinsic::nvvm_f2ui_rz_ftz,
+                             {scaleReciprocal(B, Reciprocal, 2)});
+  }
+
+  OffsetRange immediateOffsets(unsigned) const override {
+    return {-(1 << 23), (1 << 23) - 1};
+  }
+
+  Argument *addExtraParameter(Function &Kernel, uint64_t Bytes) const override {
+    LLVMContext &Context = Kernel.getContext();
+    Argument *Extra =
+        appendParameter(Kernel, PointerType::get(Context, 0), "plan");
+    Extra->addAttr(Attribute::getWithByValType(
+        Context, ArrayType::get(Type::getInt8Ty(Context), Bytes)));
+    Extra->addAttr(Attribute::getWithAlignment(Context, Align(8)));
+    return Extra;
+  }
+
+  bool registersLimitBlocks(const Function &Kernel) const override {
+    return !threadBound(Kernel, "maxntid") && !threadBound(Kernel, "reqntid") &&
+           !Kernel.hasFnAttribute("nvvm.maxnreg") &&
+           !annotation(Kernel, "maxnreg");
+  }
+
+  void keepLargestBlock(Function &Kernel) const override {
+    if (!registersLimitBlocks(Kernel))
+      return;
+#if LLVM_VERSION_MAJOR >= 21
+    Kernel.addFnAttr("nvvm.maxntid", std::to_string(LargestBlock));
+#else
+    LLVMContext &Context = Kernel.getContext();
+    Constant *Threads = ConstantInt::get(Type::getInt32Ty(Context), LargestBlock);
+    Kernel.getParent()
+        ->getOrInsertNamedMetadata(Annotations)
+        ->addOperand(MDNode::get(Context, {ConstantAsMetadata::get(&Kernel),
+                                           MDString::get(Context, "maxntidx"),
+                                           ConstantAsMetadata::get(Threads)}));
+#endif
+  }
+};
+
+} // namespace
+
+const Target *gpuidx::matchNVPTX(const Module &M) {
+  static const NVPTXTarget Instance;
+  Triple TT(M.getTargetTriple());
+  // Triton leaves the triple out.
+  bool Untargeted = TT.str().empty() && any_of(M, [](const Function &F) {
+                      return F.getCallingConv() == CallingConv::PTX_Kernel;
+                    });
+  return TT.getArch() == Triple::nvptx64 || Untargeted ? &Instance : nullptr;
+}
