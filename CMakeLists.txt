@@ -13,6 +13,8 @@ include(cmake/FindSupportedLLVM.cmake)
 include(cmake/Targets.cmake)
 
 add_subdirectory(lib/Plan)
+add_subdirectory(lib/Target)
+add_subdirectory(lib/Analysis)
 add_subdirectory(lib/Transforms)
 add_subdirectory(lib/Driver)
 add_subdirectory(lib/CompileAPI)

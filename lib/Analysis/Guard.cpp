@@ -57,10 +57,9 @@ void Guard::rollBack(size_t Mark) {
 bool Guard::isLikely(const Polynomial &NonNegative) {
   std::optional<NodeId> Id = Program->exact(NonNegative);
   // Limits near 2^63 are out of a node's range, and all samples are within.
-  return !Id ||
-         all_of(Program->samples(*Id), [](int64_t Sample) {
-           return Sample >= 0 || Sample == plan::Overflow;
-         });
+  return !Id || all_of(Program->samples(*Id), [](int64_t Sample) {
+    return Sample >= 0 || Sample == plan::Overflow;
+  });
 }
 
 /// Rewrites P >= 0 as a range of the sum of P's other terms, made positive.
@@ -79,7 +78,8 @@ static std::pair<Polynomial, Interval> isolate(const Polynomial &P) {
 bool Guard::testDirectly(const Polynomial &P) {
   auto [Sum, Needed] = isolate(P);
   std::optional<NodeId> Id = Program->exact(Sum);
-  return Id && (onHost() ? restrict(*Id, Needed) : restrictCheaply(*Id, Needed));
+  return Id &&
+         (onHost() ? restrict(*Id, Needed) : restrictCheaply(*Id, Needed));
 }
 
 bool Guard::restrictCheaply(NodeId Id, Interval Needed) {
@@ -90,7 +90,7 @@ bool Guard::restrictCheaply(NodeId Id, Interval Needed) {
   Interval Range = Needed.intersect(Unsigned32);
   if (Range.Hi >= Unsigned31.Hi && Range.Hi < Unsigned32.Hi)
     Range.Hi = Unsigned31.Hi;
-  return !Range.isEmpty() && restrict(Id, Range);
+  return !Range.isEmpty() &&restrict(Id, Range);
 }
 
 bool Guard::testCheaply(const Polynomial &P) {
@@ -110,7 +110,8 @@ bool Guard::testCheaply(const Polynomial &P) {
   // Keep each partial product small, so that the next cannot overflow.
   for (const Polynomial::Term &T : P.terms())
     for (size_t Count = 2; Count < T.Factors.size(); ++Count) {
-      Polynomial::Term Prefix{{T.Factors.begin(), T.Factors.begin() + Count}, 1};
+      Polynomial::Term Prefix{{T.Factors.begin(), T.Factors.begin() + Count},
+                              1};
       Tighten(*Program->exact(Polynomial(Prefix)), Unsigned31);
     }
   if (range(P).Lo >= 0)

@@ -51,7 +51,8 @@ static ConstantRange machineRange(Opcode Op, const ConstantRange &A,
   case Opcode::URem:
     return A.urem(B).unionWith(Zero);
   case Opcode::SDiv:
-    return MayOverflow ? ConstantRange::getFull(Bits) : A.sdiv(B).unionWith(Zero);
+    return MayOverflow ? ConstantRange::getFull(Bits)
+                       : A.sdiv(B).unionWith(Zero);
   case Opcode::SRem:
     return A.srem(B).unionWith(Zero);
   case Opcode::Shl:
@@ -84,12 +85,11 @@ static Interval truth(bool Always, bool Never) {
 
 static Interval quotientRange(Interval A, Interval B) {
   Int Least = std::max<Int>(B.Lo, 1), Most = std::max<Int>(B.Hi, 1);
-  return {A.Lo == -Interval::Infinity
-              ? A.Lo
-              : floorDivide(A.Lo, A.Lo < 0 ? Least : Most),
-          A.Hi == Interval::Infinity
-              ? A.Hi
-              : floorDivide(A.Hi, A.Hi < 0 ? Most : Least)};
+  return {
+      A.Lo == -Interval::Infinity ? A.Lo
+                                  : floorDivide(A.Lo, A.Lo < 0 ? Least : Most),
+      A.Hi == Interval::Infinity ? A.Hi
+                                 : floorDivide(A.Hi, A.Hi < 0 ? Most : Least)};
 }
 
 Interval Guard::computeRange(NodeId Id) {

@@ -32,7 +32,8 @@ Value *LaunchNodes::placeholder(IRBuilderBase &B, NodeId Id, unsigned Bits) {
 
 std::optional<NodeId> LaunchNodes::placeholderNode(const Value *V) {
   auto *Call = dyn_cast<CallInst>(V);
-  if (!Call || !Call->getCalledOperand()->getName().starts_with(PlaceholderPrefix))
+  if (!Call ||
+      !Call->getCalledOperand()->getName().starts_with(PlaceholderPrefix))
     return std::nullopt;
   return cast<ConstantInt>(Call->getArgOperand(0))->getZExtValue();
 }
@@ -163,7 +164,8 @@ std::optional<NodeId> LaunchNodes::compute(const Value *V) {
     if (!OnHost || !Slice ||
         !(Ty->isPointerTy() || Ty->isFloatTy() || Ty->isDoubleTy()))
       return std::nullopt;
-    return leaf(V, Slice->Arg->getParent()->getDataLayout().getTypeSizeInBits(Ty));
+    return leaf(V,
+                Slice->Arg->getParent()->getDataLayout().getTypeSizeInBits(Ty));
   }
   unsigned Bits = Ty->getIntegerBitWidth();
   if (Bits > 64)

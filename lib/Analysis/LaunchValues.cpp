@@ -43,7 +43,8 @@ std::optional<ArgumentSlice> LaunchValues::slice(const Value *V) {
   if (auto *Extract = dyn_cast<ExtractValueInst>(V)) {
     std::optional<ArgumentSlice> Slice = slice(Extract->getAggregateOperand());
     Type *Outer = Extract->getAggregateOperand()->getType();
-    for (unsigned Index : Slice ? Extract->getIndices() : ArrayRef<unsigned>()) {
+    for (unsigned Index :
+         Slice ? Extract->getIndices() : ArrayRef<unsigned>()) {
       Type *Inner = ExtractValueInst::getIndexedType(Outer, Index);
       auto *Struct = dyn_cast<StructType>(Outer);
       Slice->Offset += Struct
@@ -93,7 +94,8 @@ bool LaunchValues::compute(const Value *V) {
     return all_of(Operands, [&](const Use &U) { return isLaunchValue(U); });
   };
   if (auto *Call = dyn_cast<IntrinsicInst>(V))
-    return Call->arg_size() && !Call->getCalledFunction()->isTargetIntrinsic() &&
+    return Call->arg_size() &&
+           !Call->getCalledFunction()->isTargetIntrinsic() &&
            Call->doesNotAccessMemory() && !Call->isConvergent() &&
            AllLaunchValues(Call->args());
   return isa<BinaryOperator, UnaryOperator, CastInst, CmpInst, SelectInst,

@@ -35,8 +35,8 @@ const MDNode *argumentList(const Function &F) {
 
 std::optional<uint64_t> numberAt(const MDNode &Node, unsigned Position) {
   if (Position < Node.getNumOperands())
-    if (auto *N =
-            mdconst::dyn_extract_or_null<ConstantInt>(Node.getOperand(Position)))
+    if (auto *N = mdconst::dyn_extract_or_null<ConstantInt>(
+            Node.getOperand(Position)))
       return N->getZExtValue();
   return std::nullopt;
 }
@@ -116,7 +116,8 @@ class AIRTarget final : public Target {
 
   Value *read(IRBuilderBase &B, Builtin Which) const override {
     Value *A = parameterFor(*B.GetInsertBlock()->getParent(), Which);
-    return A->getType()->isVectorTy() ? B.CreateExtractElement(A, Which.Dim) : A;
+    return A->getType()->isVectorTy() ? B.CreateExtractElement(A, Which.Dim)
+                                      : A;
   }
 
   // dispatchThreads makes the last threadgroups smaller.

@@ -151,9 +151,10 @@ class AMDGPUTarget final : public Target {
     Value *Base = readInput(B, B.getPtrTy(ConstantAddressSpace), Where.Base);
     Value *At = B.CreateConstInBoundsGEP1_64(
         B.getInt8Ty(), Base, Where.Offset + Which.Dim * Where.Bytes);
-    LoadInst *Size =
-        B.CreateAlignedLoad(B.getIntNTy(8 * Where.Bytes), At, Align(Where.Bytes));
-    for (unsigned Kind : {LLVMContext::MD_invariant_load, LLVMContext::MD_noundef})
+    LoadInst *Size = B.CreateAlignedLoad(B.getIntNTy(8 * Where.Bytes), At,
+                                         Align(Where.Bytes));
+    for (unsigned Kind :
+         {LLVMContext::MD_invariant_load, LLVMContext::MD_noundef})
       Size->setMetadata(Kind, MDNode::get(B.getContext(), {}));
     return B.CreateZExt(Size, B.getInt32Ty());
   }

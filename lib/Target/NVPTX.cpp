@@ -1,6 +1,7 @@
 //===- NVPTX.cpp - NVIDIA kernels -----------------------------------------===//
 
 #include "Targets.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/Module.h"
@@ -158,7 +159,8 @@ class NVPTXTarget final : public Target {
     Kernel.addFnAttr("nvvm.maxntid", std::to_string(LargestBlock));
 #else
     LLVMContext &Context = Kernel.getContext();
-    Constant *Threads = ConstantInt::get(Type::getInt32Ty(Context), LargestBlock);
+    Constant *Threads =
+        ConstantInt::get(Type::getInt32Ty(Context), LargestBlock);
     Kernel.getParent()
         ->getOrInsertNamedMetadata(Annotations)
         ->addOperand(MDNode::get(Context, {ConstantAsMetadata::get(&Kernel),

@@ -2,4 +2,4 @@ gpuidx_add_library(GPUIdxTransforms
   SOURCES
     Options.cpp
     Pipeline.cpp
-  LINK GPUIdxLLVMHeaders)
+  LINK GPUIdxAnalysis)

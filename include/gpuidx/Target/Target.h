@@ -69,8 +69,8 @@ public:
   virtual llvm::Value *read(llvm::IRBuilderBase &B, Builtin Which) const = 0;
 
   /// Whether the last block of a dimension is as large as the others. If it
-  /// may be smaller, a block's id may equal the grid size (AMDGPU), or the block
-  /// size differs between threads (AIR).
+  /// may be smaller, a block's id may equal the grid size (AMDGPU), or the
+  /// block size differs between threads (AIR).
   virtual bool hasWholeBlocks(const llvm::Function &Kernel) const {
     return true;
   }
