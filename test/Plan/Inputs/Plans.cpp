@@ -1,0 +1,160 @@
+//===- Plans.cpp - Plans to test with -------------------------------------===//
+
+#include "Plans.h"
+#include "Check.h"
+#include "gpuidx/Plan/Arithmetic.h"
+#include "gpuidx/Plan/Explain.h"
+#include <cstring>
+
+using namespace gpuidx::plan;
+using test::Random;
+
+Plan test::samplePlan() {
+  Kernel K{"rows", {{"dst", 8}, {"n", 8}, {"shape", 16}}};
+  auto Add = [&](Node N) {
+    K.Nodes.push_back(N);
+    return NodeId(K.Nodes.size() - 1);
+  };
+  std::array<NodeId, 3> Grid, Block;
+  for (int D = 0; D < 3; ++D) {
+    Grid[D] = Add({Opcode::Grid, 64, 0, 0, 0, D});
+    Block[D] = Add({Opcode::Block, 64, 0, 0, 0, D});
+  }
+  NodeId Dst = Add({Opcode::Argument, 64, 0});
+  NodeId N = Add({Opcode::Argument, 64, 1});
+  NodeId Width = Add({Opcode::Argument, 64, 2});
+  NodeId Pitch = Add({Opcode::Argument, 64, 2, 0, 0, 8});
+  NodeId Gap = Add({Opcode::Sub, 64, Pitch, Width});
+  const std::vector<Condition> Narrow = {
+      {Width, 1, INT32_MAX, "positive divisor"},
+      {Add({Opcode::ExactMul, 64, N, Pitch}), 0, INT32_MAX, "32-bit offset"}};
+
+  Variant Dense{"rows__gpuidx_dense", Narrow, Grid, Block};
+  Dense.Conditions.push_back({Gap, 0, 0, "dense rows"});
+  Dense.Conditions.push_back(
+      {Add({Opcode::LowBits, 64, Dst, 0, 0, 4}), 0, 0, "aligned output"});
+  Dense.Grain = 4;
+  Dense.Block[0] = Add({Opcode::UDiv, 64, Block[0],
+                        Add({Opcode::Constant, 64, 0, 0, 0, Dense.Grain})});
+  K.Variants = {Dense,
+                {"rows__gpuidx_narrow",
+                 Narrow,
+                 Grid,
+                 Block,
+                 16,
+                 {{Add({Opcode::MagicMultiplier, 32, Width}), 0, 4},
+                  {Add({Opcode::MagicShift, 32, Width}), 4, 4},
+                  {Gap, 8, 8}}}};
+  return {{K, {"plain", {{"", 4}}}}};
+}
+
+static int64_t randomValue(Random &R) {
+  if (R() % 2)
+    return R() % 4;
+  uint64_t NearPowerOfTwo = (uint64_t{1} << R() % 64) + R() % 3 - 1;
+  return R() % 2 ? NearPowerOfTwo : -NearPowerOfTwo;
+}
+
+static Node randomNode(Random &R, const Kernel &K) {
+  constexpr uint8_t Widths[] = {1, 8, 17, 32, 32, 64, 64};
+  const size_t Earlier = K.Nodes.size();
+  Node N{Opcode(R() % (Earlier < 8 ? 4 : 34)), Widths[R() % 7]};
+  NodeId *Operands[] = {&N.A, &N.B, &N.C};
+  for (unsigned I = 0; I < operandCount(N.Op); ++I)
+    *Operands[I] = R() % Earlier;
+  if (N.Op == Opcode::Constant) {
+    N.Immediate = randomValue(R);
+  } else if (N.Op == Opcode::Argument) {
+    N.Bits = 8 * (1 + R() % 8);
+    N.A = R() % K.Parameters.size();
+    N.Immediate = K.Parameters[N.A].Size - 8;
+  } else if (N.Op == Opcode::Grid || N.Op == Opcode::Block) {
+    N.Bits = 64;
+    N.Immediate = R() % 3;
+  } else if (N.Op == Opcode::LowBits) {
+    N.Immediate = R() % 65;
+  } else if (N.Op >= Opcode::Equal && N.Op <= Opcode::UnsignedLess) {
+    N.Bits = 1;
+  } else if (N.Op >= Opcode::ExactAdd) {
+    N.Bits = N.Op >= Opcode::MagicShift ? 32 : 64;
+  }
+  return N;
+}
+
+Kernel test::randomKernel(Random &R, unsigned Nodes, unsigned Variants) {
+  // One parameter is large enough to need both halves of a step's offset.
+  Kernel K{"k", {{"a", 8}, {"b", 16}, {"c", R() % 16 ? 24U : 70000U}}};
+  for (int I = 0; I < 6; ++I)
+    K.Nodes.push_back(
+        {I < 3 ? Opcode::Grid : Opcode::Block, 64, 0, 0, 0, I % 3});
+  while (K.Nodes.size() < Nodes)
+    K.Nodes.push_back(randomNode(R, K));
+
+  auto AnyNode = [&] { return NodeId(R() % Nodes); };
+  std::vector<Condition> Pool(2 * Variants + 4);
+  for (Condition &C : Pool)
+    C = {AnyNode(), int64_t(R() % 3) - 1,
+         R() % 2 ? INT64_MAX : int64_t(R() % 4), "why"};
+  while (K.Variants.size() < Variants) {
+    Variant V{
+        "k" + std::to_string(K.Variants.size()), {}, {0, 1, 2}, {3, 4, 5}};
+    for (unsigned I = R() % 3 + Variants / 10; I > 0; --I)
+      V.Conditions.push_back(Pool[R() % Pool.size()]);
+    if (R() % 4 == 0)
+      (R() % 2 ? V.Grid : V.Block)[R() % 3] = AnyNode();
+    for (unsigned I = R() % 20; I > 0; --I) {
+      V.Extra.push_back({AnyNode(), V.ExtraSize, uint8_t(R() % 2 ? 4 : 8)});
+      V.ExtraSize += R() % 8 ? V.Extra.back().Size : 12;
+    }
+    K.Variants.push_back(V);
+  }
+  return K;
+}
+
+static void checkOutputs(const Variant &V, const std::vector<int64_t> &Values,
+                         const Geometry &Shape, const char *Extra) {
+  for (unsigned D = 0; D < 3; ++D)
+    EXPECT(Shape.Grid[D] == Values[V.Grid[D]] &&
+           Shape.Block[D] == Values[V.Block[D]]);
+  char Expected[MaxExtraSize] = {};
+  for (const Field &F : V.Extra)
+    std::memcpy(Expected + F.Offset, &Values[F.Value], F.Size);
+  EXPECT(std::memcmp(Expected, Extra, V.ExtraSize) == 0);
+}
+
+unsigned test::checkRandomLaunches(const Kernel &K, Random &R,
+                                   unsigned Launches) {
+  const Evaluator Fast(K);
+  unsigned WithVariant = 0;
+  for (; Launches > 0; --Launches) {
+    // Each has its exact size, so that the sanitizer sees a read beyond it.
+    std::vector<std::vector<char>> Arguments;
+    std::vector<const void *> Pointers;
+    for (const Parameter &P : K.Parameters) {
+      std::vector<char> &Bytes = Arguments.emplace_back(P.Size);
+      for (size_t At = P.Size > 64 ? P.Size - 64 : 0; At < P.Size; At += 8) {
+        int64_t Value = randomValue(R);
+        std::memcpy(&Bytes[At], &Value, std::min<size_t>(8, P.Size - At));
+      }
+      Pointers.push_back(R() % 64 ? Bytes.data() : nullptr);
+    }
+    Geometry Given;
+    for (auto *Sizes : {&Given.Grid, &Given.Block})
+      for (uint32_t &Size : *Sizes)
+        Size = R() % 32 ? 1 + R() % 8 : randomValue(R);
+
+    Geometry Shape = Given;
+    char Extra[MaxExtraSize];
+    std::memset(Extra, 0x55, sizeof(Extra));
+    int Chosen = Fast.choose(Pointers.data(), Shape, Extra);
+    EXPECT(Chosen == explain(K, Pointers.data(), Given).Chosen);
+    if (Chosen == Original) {
+      EXPECT(Shape.Grid == Given.Grid && Shape.Block == Given.Block);
+      continue;
+    }
+    checkOutputs(K.Variants[Chosen], evaluateAll(K, Pointers.data(), Given),
+                 Shape, Extra);
+    ++WithVariant;
+  }
+  return WithVariant;
+}

@@ -1,0 +1,1 @@
+gpuidx_add_tool(gpuidx-plan SOURCES Main.cpp LINK GPUIdxHarness GPUIdxPlan LLVM)
