@@ -1,11 +1,31 @@
 //===- Plugin.cpp - The entry point that opt and clang load ---------------===//
 
+#include "gpuidx/Compat.h"
+#include "gpuidx/Host/Launches.h"
 #include "gpuidx/Transforms/Pipeline.h"
-#include "llvm/Plugins/PassPlugin.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Support/CommandLine.h"
+#include GPUIDX_PASS_PLUGIN_HEADER
 
-extern "C" llvm::PassPluginLibraryInfo llvmGetPassPluginInfo() {
-  return {LLVM_PLUGIN_API_VERSION, "gpuidx", GPUIDX_VERSION,
-          [](llvm::PassBuilder &PB) {
-            gpuidx::registerPipeline(PB, gpuidx::optionsFromCommandLine);
-          }};
+using namespace llvm;
+using namespace gpuidx;
+
+static cl::opt<bool>
+    Launch("gpuidx-launch", cl::cat(optionCategory()),
+           cl::desc("Launch a CUDA or HIP program's kernels through plans; "
+                    "needs libgpuidx_launch (default off)"));
+
+static void registerPasses(PassBuilder &PB) {
+  registerPipeline(PB, optionsFromCommandLine, []() -> PlanSink {
+    return Launch ? host::embedPlan : nullptr;
+  });
+  // First of all, while clang's registration code still has its shape.
+  PB.registerPipelineStartEPCallback([](ModulePassManager &MPM, auto) {
+    if (Launch)
+      MPM.addPass(host::RouteLaunchesPass());
+  });
+}
+
+extern "C" PassPluginLibraryInfo llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "gpuidx", GPUIDX_VERSION, registerPasses};
 }

@@ -1,0 +1,41 @@
+//===- Registration.h - How a host module names its kernels -----*- C++ -*-===//
+//
+// The GPU runtime knows a kernel by a host address, its handle. clang pairs a
+// handle with a device name in a call to __cudaRegisterFunction or its HIP
+// twin, or in an offload entry from which the linker makes that call.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef GPUIDX_LIB_HOST_REGISTRATION_H
+#define GPUIDX_LIB_HOST_REGISTRATION_H
+
+#include "llvm/IR/Module.h"
+
+namespace gpuidx::host {
+
+struct Registration {
+  llvm::StringRef DeviceName;
+  llvm::GlobalValue *Handle;
+  /// The call, or the offload entry.
+  llvm::User *Site;
+
+  /// The function that a `<<<>>>` calls, if this module defines it.
+  const llvm::Function *stub() const;
+  /// Whether the linker is known to join all files' device code in one image.
+  bool sharesOneImage() const { return llvm::isa<llvm::GlobalVariable>(Site); }
+};
+
+std::vector<Registration> findRegistrations(llvm::Module &M);
+
+/// Registers one more kernel of Original's image, in the same way.
+void registerLike(const Registration &Original, llvm::Constant *Handle,
+                  llvm::StringRef DeviceName);
+
+/// Has the program call Callee once the kernels of Any's image are registered,
+/// and before the module's own constructors can launch them.
+void callAfterRegistration(const Registration &Any, llvm::FunctionCallee Callee,
+                           llvm::ArrayRef<llvm::Value *> Arguments);
+
+} // namespace gpuidx::host
+
+#endif

@@ -1,0 +1,185 @@
+//===- CUDA.cpp - Interceptors for the CUDA runtime -----------------------===//
+//
+// The few types and functions needed are declared here, so that the library
+// builds without a toolkit. Those that a supported runtime may lack are weak.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Router.h"
+
+using namespace gpuidx::launch;
+
+namespace {
+
+/// cudaLaunchAttribute.
+struct LaunchAttribute {
+  enum : int {
+    Ignore = 0,
+    AccessPolicyWindow = 1,
+    Cooperative = 2,
+    SynchronizationPolicy = 3,
+    ProgrammaticStreamSerialization = 6,
+    Priority = 8,
+    MemSyncDomainMap = 9,
+    MemSyncDomain = 10,
+    PreferredSharedMemoryCarveout = 14,
+  } Id;
+  alignas(8) int Value[16];
+};
+
+/// cudaLaunchConfig_t.
+struct LaunchConfig {
+  Dim3 Grid, Block;
+  size_t SharedBytes;
+  Stream On;
+  const LaunchAttribute *Attributes;
+  unsigned AttributeCount;
+};
+
+/// cudaKernelNodeParams.
+struct NodeParameters {
+  const void *Handle;
+  Dim3 Grid, Block;
+  unsigned SharedBytes;
+  void **Arguments, **PackedArguments;
+};
+
+/// Of cudaFuncAttribute. The others are about clusters.
+enum { MaxDynamicSharedMemorySize = 8, PreferredSharedMemoryCarveout = 9 };
+
+using LaunchExFunction = Status(const void *Config, const void *, void **);
+
+} // namespace
+
+#pragma GCC visibility push(default)
+extern "C" {
+Status cudaPeekAtLastError();
+Status cudaGetLastError();
+Status cudaStreamIsCapturing(Stream, int *);
+Status cudaFuncSetAttribute(const void *, int, int);
+Status cudaFuncSetCacheConfig(const void *, int);
+[[gnu::weak]] Status cudaFuncSetSharedMemConfig(const void *, int);
+Status cudaGraphAddKernelNode(void *, void *, const void *, size_t,
+                              const void *);
+LaunchFunction cudaLaunchKernel, cudaLaunchKernel_ptsz,
+    cudaLaunchCooperativeKernel, cudaLaunchCooperativeKernel_ptsz;
+[[gnu::weak]] LaunchExFunction cudaLaunchKernelExC, cudaLaunchKernelExC_ptsz;
+}
+#pragma GCC visibility pop
+
+constexpr Vendor CUDA{cudaPeekAtLastError, cudaGetLastError,
+                      cudaStreamIsCapturing};
+
+static Circumstances circumstances(const LaunchConfig &Config, Stream On) {
+  Circumstances C{On};
+  for (unsigned I = 0; Config.Attributes && I < Config.AttributeCount; ++I)
+    switch (const LaunchAttribute &A = Config.Attributes[I]; A.Id) {
+    case LaunchAttribute::Cooperative:
+      C.IsCooperative |= A.Value[0] != 0;
+      break;
+    case LaunchAttribute::Ignore:
+    case LaunchAttribute::AccessPolicyWindow:
+    case LaunchAttribute::SynchronizationPolicy:
+    case LaunchAttribute::ProgrammaticStreamSerialization:
+    case LaunchAttribute::Priority:
+    case LaunchAttribute::MemSyncDomainMap:
+    case LaunchAttribute::MemSyncDomain:
+    case LaunchAttribute::PreferredSharedMemoryCarveout:
+      break;
+    default: // Clusters, nodes that the device updates, and what is yet to
+             // come.
+      C.NeedsOriginal =
+          "a launch attribute may depend on its shape or arguments";
+    }
+  return C;
+}
+
+static Status launchEx(LaunchExFunction *Launch, const void *Opaque,
+                       const void *Handle, void **Arguments, bool IsPerThread) {
+  if (!Opaque)
+    return Launch(Opaque, Handle, Arguments);
+  LaunchConfig Config = *static_cast<const LaunchConfig *>(Opaque);
+  Stream On = IsPerThread ? perThread(Config.On) : Config.On;
+  return route(CUDA, {Handle, Config.Grid, Config.Block, Arguments},
+               circumstances(Config, On), [&](const Request &R) {
+                 Config.Grid = R.Grid;
+                 Config.Block = R.Block;
+                 return Launch(&Config, R.Handle, R.Arguments);
+               });
+}
+
+extern "C" {
+
+Status gpuidx_cudaLaunchKernel(const void *Handle, Dim3 Grid, Dim3 Block,
+                               void **Arguments, size_t Shared, Stream On) {
+  return route(CUDA, cudaLaunchKernel, {Handle, Grid, Block, Arguments}, Shared,
+               On, {On});
+}
+
+Status gpuidx_cudaLaunchKernel_ptsz(const void *Handle, Dim3 Grid, Dim3 Block,
+                                    void **Arguments, size_t Shared,
+                                    Stream On) {
+  return route(CUDA, cudaLaunchKernel_ptsz, {Handle, Grid, Block, Arguments},
+               Shared, On, {perThread(On)});
+}
+
+Status gpuidx_cudaLaunchCooperativeKernel(const void *Handle, Dim3 Grid,
+                                          Dim3 Block, void **Arguments,
+                                          size_t Shared, Stream On) {
+  return route(CUDA, cudaLaunchCooperativeKernel,
+               {Handle, Grid, Block, Arguments}, Shared, On,
+               {On, /*IsCooperative=*/true});
+}
+
+Status gpuidx_cudaLaunchCooperativeKernel_ptsz(const void *Handle, Dim3 Grid,
+                                               Dim3 Block, void **Arguments,
+                                               size_t Shared, Stream On) {
+  return route(CUDA, cudaLaunchCooperativeKernel_ptsz,
+               {Handle, Grid, Block, Arguments}, Shared, On,
+               {perThread(On), /*IsCooperative=*/true});
+}
+
+Status gpuidx_cudaLaunchKernelExC(const void *Config, const void *Handle,
+                                  void **Arguments) {
+  return launchEx(cudaLaunchKernelExC, Config, Handle, Arguments,
+                  /*IsPerThread=*/false);
+}
+
+Status gpuidx_cudaLaunchKernelExC_ptsz(const void *Config, const void *Handle,
+                                       void **Arguments) {
+  return launchEx(cudaLaunchKernelExC_ptsz, Config, Handle, Arguments,
+                  /*IsPerThread=*/true);
+}
+
+Status gpuidx_cudaGraphAddKernelNode(void *Node, void *Graph, const void *After,
+                                     size_t Count, const void *Parameters) {
+  return routeNode<NodeParameters>(CUDA, Parameters, [&](const void *Chosen) {
+    return cudaGraphAddKernelNode(Node, Graph, After, Count, Chosen);
+  });
+}
+
+Status gpuidx_cudaFuncSetAttribute(const void *Handle, int Attribute,
+                                   int Value) {
+  if (Attribute != MaxDynamicSharedMemorySize &&
+      Attribute != PreferredSharedMemoryCarveout) {
+    keepOriginal(Handle, "a function attribute may depend on its shape");
+    return cudaFuncSetAttribute(Handle, Attribute, Value);
+  }
+  return configure(CUDA, Handle, [&](const void *Each) {
+    return cudaFuncSetAttribute(Each, Attribute, Value);
+  });
+}
+
+Status gpuidx_cudaFuncSetCacheConfig(const void *Handle, int Config) {
+  return configure(CUDA, Handle, [&](const void *Each) {
+    return cudaFuncSetCacheConfig(Each, Config);
+  });
+}
+
+Status gpuidx_cudaFuncSetSharedMemConfig(const void *Handle, int Config) {
+  return configure(CUDA, Handle, [&](const void *Each) {
+    return cudaFuncSetSharedMemConfig(Each, Config);
+  });
+}
+
+} // extern "C"

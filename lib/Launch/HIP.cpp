@@ -1,0 +1,113 @@
+//===- HIP.cpp - Interceptors for the HIP runtime -------------------------===//
+//
+// The few types and functions needed are declared here, so that the library
+// builds without ROCm. Those that a supported runtime may lack are weak.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Router.h"
+
+using namespace gpuidx::launch;
+
+namespace {
+/// hipKernelNodeParams.
+struct NodeParameters {
+  Dim3 Block;
+  void **PackedArguments;
+  const void *Handle;
+  Dim3 Grid;
+  void **Arguments;
+  unsigned SharedBytes;
+};
+} // namespace
+
+#pragma GCC visibility push(default)
+extern "C" {
+Status hipPeekAtLastError();
+Status hipGetLastError();
+Status hipStreamIsCapturing(Stream, int *);
+Status hipFuncSetAttribute(const void *, int, int);
+Status hipFuncSetCacheConfig(const void *, int);
+Status hipFuncSetSharedMemConfig(const void *, int);
+Status hipGraphAddKernelNode(void *, void *, const void *, size_t,
+                             const void *);
+Status hipExtLaunchKernel(const void *, Dim3, Dim3, void **, size_t, Stream,
+                          void *, void *, int);
+LaunchFunction hipLaunchKernel;
+[[gnu::weak]] LaunchFunction hipLaunchKernel_spt;
+Status hipLaunchCooperativeKernel(const void *, Dim3, Dim3, void **, unsigned,
+                                  Stream);
+[[gnu::weak]] decltype(hipLaunchCooperativeKernel)
+    hipLaunchCooperativeKernel_spt;
+}
+#pragma GCC visibility pop
+
+constexpr Vendor HIP{hipPeekAtLastError, hipGetLastError, hipStreamIsCapturing};
+
+extern "C" {
+
+Status gpuidx_hipLaunchKernel(const void *Handle, Dim3 Grid, Dim3 Block,
+                              void **Arguments, size_t Shared, Stream On) {
+  return route(HIP, hipLaunchKernel, {Handle, Grid, Block, Arguments}, Shared,
+               On, {On});
+}
+
+Status gpuidx_hipLaunchKernel_spt(const void *Handle, Dim3 Grid, Dim3 Block,
+                                  void **Arguments, size_t Shared, Stream On) {
+  return route(HIP, hipLaunchKernel_spt, {Handle, Grid, Block, Arguments},
+               Shared, On, {perThread(On)});
+}
+
+Status gpuidx_hipLaunchCooperativeKernel(const void *Handle, Dim3 Grid,
+                                         Dim3 Block, void **Arguments,
+                                         unsigned Shared, Stream On) {
+  return route(HIP, hipLaunchCooperativeKernel,
+               {Handle, Grid, Block, Arguments}, Shared, On,
+               {On, /*IsCooperative=*/true});
+}
+
+Status gpuidx_hipLaunchCooperativeKernel_spt(const void *Handle, Dim3 Grid,
+                                             Dim3 Block, void **Arguments,
+                                             unsigned Shared, Stream On) {
+  return route(HIP, hipLaunchCooperativeKernel_spt,
+               {Handle, Grid, Block, Arguments}, Shared, On,
+               {perThread(On), /*IsCooperative=*/true});
+}
+
+Status gpuidx_hipExtLaunchKernel(const void *Handle, Dim3 Grid, Dim3 Block,
+                                 void **Arguments, size_t Shared, Stream On,
+                                 void *StartEvent, void *StopEvent, int Flags) {
+  return route(
+      HIP, {Handle, Grid, Block, Arguments}, {On}, [&](const Request &R) {
+        return hipExtLaunchKernel(R.Handle, R.Grid, R.Block, R.Arguments,
+                                  Shared, On, StartEvent, StopEvent, Flags);
+      });
+}
+
+Status gpuidx_hipGraphAddKernelNode(void *Node, void *Graph, const void *After,
+                                    size_t Count, const void *Parameters) {
+  return routeNode<NodeParameters>(HIP, Parameters, [&](const void *Chosen) {
+    return hipGraphAddKernelNode(Node, Graph, After, Count, Chosen);
+  });
+}
+
+Status gpuidx_hipFuncSetAttribute(const void *Handle, int Attribute,
+                                  int Value) {
+  return configure(HIP, Handle, [&](const void *Each) {
+    return hipFuncSetAttribute(Each, Attribute, Value);
+  });
+}
+
+Status gpuidx_hipFuncSetCacheConfig(const void *Handle, int Config) {
+  return configure(HIP, Handle, [&](const void *Each) {
+    return hipFuncSetCacheConfig(Each, Config);
+  });
+}
+
+Status gpuidx_hipFuncSetSharedMemConfig(const void *Handle, int Config) {
+  return configure(HIP, Handle, [&](const void *Each) {
+    return hipFuncSetSharedMemConfig(Each, Config);
+  });
+}
+
+} // extern "C"
