@@ -22,7 +22,7 @@ config.test_exec_root = str(build / "test")
 path = os.pathsep.join([str(build / "bin"), config.llvm_tools, os.environ["PATH"]])
 config.environment["PATH"] = path
 config.environment["PYTHONPATH"] = str(source / "bench")
-for name in ("CUDA_PATH", "HIP_DEVICE_LIB_PATH", "HOME"):
+for name in ("CUDA_PATH", "HIP_DEVICE_LIB_PATH", "HOME", "CCACHE_DIR"):
     if name in os.environ:
         config.environment[name] = os.environ[name]
 
@@ -33,6 +33,8 @@ config.substitutions += [
     ("%frontends", f"'{source / 'bench/frontends'}'"),
     ("%kernels", f"'{source / 'bench/kernels'}'"),
     ("%isatrace", f"'{sys.executable}' -m isatrace"),
+    ("%run-doc", f"'{source / 'test/Inputs/run-doc.sh'}'"),
+    ("%llvm-major", config.llvm_major),
     ("%root", f"'{source}'"),
     ("%build", f"'{build}'"),
 ]
@@ -44,3 +46,11 @@ if shutil.which("ptxas", path=path) and shutil.which("nvdisasm", path=path):
     config.available_features.add("nvdisasm")
 if "HIP_DEVICE_LIB_PATH" in os.environ:
     config.available_features.add("rocm-device-libs")
+if shutil.which("opt-18", path=path):
+    config.available_features.add("llvm-18-tools")
+if shutil.which("mlir-opt-22", path=path):
+    config.available_features.add("mlir")
+if lit_config.params.get("rebuild"):
+    config.available_features.add("rebuild")
+if shutil.which("opt-19", path=path) and shutil.which("opt-22", path=path):
+    config.available_features.add("two-llvms")

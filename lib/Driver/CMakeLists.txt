@@ -13,7 +13,7 @@ gpuidx_add_library(GPUIdxDriverCore
     Report.cpp
     Support.cpp
     Toolchain.cpp
-  LINK GPUIdxPlan GPUIdxTransforms)
+  LINK GPUIdxPlan GPUIdxTarget GPUIdxTransforms)
 set_source_files_properties(Toolchain.cpp PROPERTIES
   COMPILE_DEFINITIONS GPUIDX_LLVM_TOOLS="${LLVM_TOOLS_BINARY_DIR}")
 

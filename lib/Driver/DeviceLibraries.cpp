@@ -93,33 +93,20 @@ static void requirePreciseSqrt(Module &M) {
 /// The ROCm libraries, and the small ones that set their compile-time controls.
 static std::vector<std::string> rocmLibraries(const Module &M,
                                               const Machine &For) {
-  bool Wave32 =
-      !For.backEnd()->getMCSubtargetInfo()->checkFeatures("-gfx10-insts");
-  bool Flush = true;
-  for (const Function &F : M) {
-    if (F.isDeclaration())
-      continue;
-    if (F.getFnAttribute("target-features")
-            .getValueAsString()
-            .contains("+wavefrontsize64"))
-      Wave32 = false;
-    if (F.getCallingConv() == CallingConv::AMDGPU_KERNEL)
-      Flush &= F.getDenormalMode(APFloat::IEEEsingle()).outputsAreZero();
-  }
-  Flush &= any_of(M, [](const Function &F) {
-    return F.getCallingConv() == CallingConv::AMDGPU_KERNEL;
-  });
+  const MCSubtargetInfo &Subtarget = *For.backEnd()->getMCSubtargetInfo();
+  bool Wave64 = Subtarget.checkFeatures("-gfx10-insts") ||
+                Subtarget.checkFeatures("+wavefrontsize64");
   auto *Version = mdconst::extract_or_null<ConstantInt>(
       M.getModuleFlag("amdhsa_code_object_version"));
 
   std::vector<std::string> Names = {
       "ocml",
       "ockl",
-      Flush ? "oclc_daz_opt_on" : "oclc_daz_opt_off",
+      "oclc_daz_opt_off",
       "oclc_finite_only_off",
       "oclc_unsafe_math_off",
       "oclc_correctly_rounded_sqrt_on",
-      Wave32 ? "oclc_wavefrontsize64_off" : "oclc_wavefrontsize64_on",
+      Wave64 ? "oclc_wavefrontsize64_on" : "oclc_wavefrontsize64_off",
       ("oclc_isa_version_" + For.processor().substr(3)).str(),
       "oclc_abi_version_" +
           std::to_string(Version ? Version->getZExtValue() : 500)};

@@ -19,8 +19,12 @@ Expected<std::unique_ptr<MemoryBuffer>> driver::readFile(StringRef Path) {
   return std::move(*File);
 }
 
+static Error cannotWrite(StringRef Path, const Twine &Reason) {
+  return createStringError("cannot write '" + Path + "': " + Reason);
+}
+
 static Error cannotWrite(StringRef Path, std::error_code Problem) {
-  return createStringError("cannot write '" + Path + "': " + Problem.message());
+  return cannotWrite(Path, Problem.message());
 }
 
 static Error writeStream(raw_fd_ostream &Stream, const OutputFile &File) {
@@ -68,7 +72,9 @@ Error driver::writeFiles(ArrayRef<OutputFile> Files) {
   Temporary += "." + std::to_string(sys::Process::getProcessId()) + ".tmp";
   if (auto Problem = sys::fs::openFileForWrite(Temporary, Descriptor,
                                                sys::fs::CD_CreateNew))
-    return cannotWrite(Regular->Path, Problem);
+    return Problem == std::errc::file_exists
+               ? cannotWrite(Regular->Path, "it is named for two outputs")
+               : cannotWrite(Regular->Path, Problem);
   FileRemover Remover(Temporary);
   raw_fd_ostream Stream(Descriptor, /*shouldClose=*/true);
   if (Error E = writeStream(Stream, *Regular))

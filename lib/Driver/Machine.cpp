@@ -78,8 +78,9 @@ static unsigned parsePTXVersion(StringRef Text) {
              : 0;
 }
 
-/// The features of a target id, from its part after the processor.
-static Expected<FeatureList> amdgpuFeatures(StringRef Settings) {
+/// Settings is the part of a target id after the processor.
+static Expected<FeatureList> amdgpuFeatures(const Module &M,
+                                            StringRef Settings) {
   SmallVector<StringRef> List;
   Settings.split(List, ':', -1, /*KeepEmpty=*/false);
   FeatureList Features;
@@ -89,6 +90,13 @@ static Expected<FeatureList> amdgpuFeatures(StringRef Settings) {
                                "'; expected xnack or sramecc, then + or -");
     Features.push_back((Setting.take_back() + Setting.drop_back()).str());
   }
+  // Library functions name no wave size, and must get that of their callers.
+  if (any_of(M, [](const Function &F) {
+        return F.getFnAttribute("target-features")
+            .getValueAsString()
+            .contains("+wavefrontsize64");
+      }))
+    Features.emplace_back("+wavefrontsize64");
   return Features;
 }
 
@@ -215,7 +223,7 @@ Expected<Machine> Machine::create(const Module &M,
 
   Expected<FeatureList> Features =
       IsNVPTX ? ptxFeatures(M, *Subtarget, Processor, Options.PTXVersion, Built)
-              : amdgpuFeatures(Settings);
+              : amdgpuFeatures(M, Settings);
   if (!Features)
     return Features.takeError();
   Result.BackEnd.reset(

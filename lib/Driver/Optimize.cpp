@@ -2,6 +2,7 @@
 
 #include "AIR.h"
 #include "Support.h"
+#include "gpuidx/Target/Target.h"
 #include "gpuidx/Transforms/Pipeline.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
@@ -44,6 +45,10 @@ static void runPipeline(Module &M, const Machine &For,
 Expected<Outcome> driver::optimize(Module &M, const Machine &For,
                                    const OptimizeOptions &Options) {
   Outcome Result;
+  if (const gpuidx::Target *Device = gpuidx::Target::of(M))
+    for (const Function &F : M)
+      if (!F.isDeclaration() && Device->isKernel(F))
+        Result.Kernels.emplace_back(F.getName());
 
   PlanSink Sink;
   if (Options.MakePlan) {
