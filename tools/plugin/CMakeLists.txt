@@ -1,4 +1,4 @@
-add_library(GPUIdxPlugin MODULE Plugin.cpp)
+add_library(GPUIdxPlugin MODULE Plugin.cpp VersionCheck.cpp)
 gpuidx_configure_target(GPUIdxPlugin)
 target_compile_definitions(GPUIdxPlugin PRIVATE GPUIDX_VERSION="${PROJECT_VERSION}")
 target_link_libraries(GPUIdxPlugin PRIVATE GPUIdxHost GPUIdxTransforms)
