@@ -26,4 +26,6 @@ add_subdirectory(tools/plugin)
 add_subdirectory(tools/gpuidx-opt)
 add_subdirectory(tools/gpuidx-plan)
 
+include(cmake/Package.cmake)
+
 add_subdirectory(test)

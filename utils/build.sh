@@ -12,8 +12,10 @@ if [[ ${1:-} = --llvm=* ]]; then
   [ "$major" = 22 ] || folder=build-$major
   shift
 fi
+export CCACHE_BASEDIR=$PWD
 if [ ! -f "$folder/build.ninja" ]; then
   cmake -S . -B "$folder" -G Ninja --log-level=WARNING -DGPUIDX_LLVM_MAJOR="$major" \
+    -DCMAKE_CXX_COMPILER_LAUNCHER="$(command -v ccache)" \
     -DCMAKE_C_FLAGS_RELEASE=-O1 -DCMAKE_CXX_FLAGS_RELEASE=-O1
 fi
 ninja -C "$folder" -j "$(nproc)" "$@"
