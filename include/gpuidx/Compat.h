@@ -24,6 +24,9 @@ inline llvm::Triple triple(const llvm::Module &M) {
   return llvm::Triple(M.getTargetTriple());
 }
 
+/// Whether NVPTX's back end takes llvm.exp2, or only an intrinsic of its own.
+constexpr bool NVPTXSelectsExp2 = LLVM_VERSION_MAJOR >= 22;
+
 #if LLVM_VERSION_MAJOR >= 22
 
 /// T in the form that Module and TargetRegistry take.

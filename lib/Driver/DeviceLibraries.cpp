@@ -2,6 +2,7 @@
 
 #include "Support.h"
 #include "gpuidx/Compat.h"
+#include "gpuidx/Target/MathLibrary.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Constants.h"
@@ -123,7 +124,9 @@ static Error cannotLink(const Module &M, const GlobalValue &Missing,
 }
 
 static Error linkLibdevice(Module &M, const SearchPaths &Paths) {
-  const GlobalValue *Missing = firstMissing(M, {"__nv_"});
+  const GlobalValue *Pow =
+      expectedToOptional(findLibdevice(Paths)) ? declareLibraryPow(M) : nullptr;
+  const GlobalValue *Missing = Pow ? Pow : firstMissing(M, {"__nv_"});
   if (!Missing)
     return Error::success();
   Expected<std::string> Path = findLibdevice(Paths);
@@ -136,8 +139,11 @@ static Error linkLibdevice(Module &M, const SearchPaths &Paths) {
 }
 
 static Error linkRocm(Module &M, const Machine &For, const SearchPaths &Paths) {
+  const GlobalValue *Pow = expectedToOptional(findRocmDeviceLibs(Paths))
+                               ? declareLibraryPow(M)
+                               : nullptr;
   const GlobalValue *Missing =
-      firstMissing(M, {"__ocml_", "__ockl_", "__oclc_"});
+      Pow ? Pow : firstMissing(M, {"__ocml_", "__ockl_", "__oclc_"});
   if (!Missing && M.getNamedMetadata("opencl.ocl.version"))
     Missing = firstMissing(M, {"_Z"});
   if (!Missing)

@@ -1,0 +1,142 @@
+//===- Hold.cpp - Keep pow a call until its exponent is known -------------===//
+//
+// The exponent is known only once the headers' wrappers and the user's helpers
+// are inlined, but the inliner dissolves the library's pow in the same step.
+// So its calls are `noinline` in between. The function itself is listed in
+// llvm.compiler.used, or a module with one exponent would lose that parameter.
+// The module is valid and means the same at every point.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Calls.h"
+#include "gpuidx/Target/MathLibrary.h"
+#include "gpuidx/Transforms/Pow.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/InstCombine/InstCombine.h"
+#include "llvm/Transforms/Scalar/EarlyCSE.h"
+#include "llvm/Transforms/Scalar/SimplifyCFG.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
+
+using namespace llvm;
+using namespace gpuidx;
+
+/// On a function that we listed as used, and on a call that we made `noinline`.
+static constexpr StringLiteral Held = "gpuidx-pow-held";
+/// On a function that was listed as used already.
+static constexpr StringLiteral Listed = "listed";
+
+static bool isHeld(const CallInst &Call) {
+  return Call.getAttributes().hasFnAttr(Held);
+}
+
+void gpuidx::holdIfCalleeIsHeld(CallInst &Call) {
+  if (!Call.getCalledFunction()->hasFnAttribute(Held) || Call.isNoInline())
+    return;
+  Call.addFnAttr(Attribute::get(Call.getContext(), Held));
+  Call.setIsNoInline();
+  // Or calls in the two arms of a branch become one with a variable exponent.
+  Call.setCannotMerge();
+  // The call must not hinder what the inlined code would have allowed.
+  Call.setNotConvergent();
+  Call.setDoesNotAccessMemory();
+  Call.setDoesNotThrow();
+  Call.addFnAttr(Attribute::WillReturn);
+}
+
+static void holdFunction(Function &Pow) {
+  if (Pow.isDeclaration() || Pow.hasFnAttribute(Held))
+    return;
+  Module &M = *Pow.getParent();
+  SmallVector<GlobalValue *> Used;
+  collectUsedGlobalVariables(M, Used, /*CompilerUsed=*/false);
+  collectUsedGlobalVariables(M, Used, /*CompilerUsed=*/true);
+  bool WasListed = is_contained(Used, &Pow);
+  Pow.addFnAttr(Held, WasListed ? StringRef(Listed) : "");
+  Pow.setNotConvergent();
+  if (!WasListed)
+    appendToCompilerUsed(M, &Pow);
+}
+
+PreservedAnalyses HoldPowPass::run(Module &M, ModuleAnalysisManager &AM) {
+  const Target *T = Target::of(M);
+  if (!T)
+    return PreservedAnalyses::all();
+  // A helper that opts out must keep its pow after it is inlined into a kernel.
+  auto &FAM = AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  bool Changed = inlinePowHelpers(M, *T, FAM, [](const Function &F) {
+    return !F.hasOptNone() && optsOut(F);
+  });
+  for (Function &F : M) {
+    for (CallInst *Call : powCalls(F, *T)) {
+      Changed = true;
+      if (optsOut(F)) {
+        reportOptedOut(*Call);
+        settle(*Call);
+        continue;
+      }
+      holdFunction(*Call->getCalledFunction());
+      holdIfCalleeIsHeld(*Call);
+      if (Function *Fallback = M.getFunction(libraryPowFor(*Call, *T)))
+        holdFunction(*Fallback);
+    }
+  }
+  return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
+}
+
+/// Returns whether Call was inlined.
+static bool release(CallInst &Call) {
+  Call.removeFnAttr(Held);
+  Call.removeFnAttr(Attribute::NoInline);
+  Call.removeFnAttr(Attribute::NoMerge);
+  const Function &Caller = *Call.getCaller(), &Pow = *Call.getCalledFunction();
+  if (!Pow.hasFnAttribute(Attribute::AlwaysInline) &&
+      (Call.isNoInline() || Caller.hasOptNone() || Caller.hasOptSize() ||
+       !AttributeFuncs::areInlineCompatible(Caller, Pow)))
+    return false;
+  InlineFunctionInfo Info;
+  return InlineFunction(Call, Info, /*MergeAttributes=*/true).isSuccess();
+}
+
+PreservedAnalyses ReleasePowPass::run(Module &M, ModuleAnalysisManager &AM) {
+  SmallVector<Function *> Functions;
+  for (Function &F : M)
+    if (F.hasFnAttribute(Held))
+      Functions.push_back(&F);
+  if (Functions.empty())
+    return PreservedAnalyses::all();
+  removeFromUsedLists(M, [](Constant *C) {
+    auto *F = dyn_cast<Function>(C);
+    return F && F->hasFnAttribute(Held) &&
+           F->getFnAttribute(Held).getValueAsString() != Listed;
+  });
+
+  auto &FAM = AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  SmallSetVector<Function *, 8> Callers;
+  for (Function *Pow : Functions) {
+    Pow->removeFnAttr(Held);
+    for (User *U : to_vector(Pow->users())) {
+      auto *Call = dyn_cast<CallInst>(U);
+      Function *Caller = Call ? Call->getCaller() : nullptr;
+      if (Call && isHeld(*Call) && release(*Call))
+        Callers.insert(Caller);
+    }
+    Pow->removeDeadConstantUsers();
+    if (Pow->isDefTriviallyDead()) {
+      FAM.clear(*Pow, Pow->getName());
+      Pow->eraseFromParent();
+    }
+  }
+
+  // What the simplification pipeline would have done after inlining.
+  FunctionPassManager Cleanup;
+  Cleanup.addPass(EarlyCSEPass());
+  Cleanup.addPass(InstCombinePass());
+  Cleanup.addPass(SimplifyCFGPass());
+  for (Function *Caller : Callers) {
+    FAM.invalidate(*Caller, PreservedAnalyses::none());
+    Cleanup.run(*Caller, FAM);
+  }
+  return PreservedAnalyses::none();
+}
