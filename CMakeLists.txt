@@ -28,4 +28,5 @@ add_subdirectory(tools/gpuidx-plan)
 
 include(cmake/Package.cmake)
 
+add_subdirectory(bench)
 add_subdirectory(test)

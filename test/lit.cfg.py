@@ -34,6 +34,7 @@ config.substitutions += [
     ("%kernels", f"'{source / 'bench/kernels'}'"),
     ("%isatrace", f"'{sys.executable}' -m isatrace"),
     ("%run-doc", f"'{source / 'test/Inputs/run-doc.sh'}'"),
+    ("%exits", f"'{source / 'test/Inputs/exits.sh'}'"),
     ("%llvm-major", config.llvm_major),
     ("%root", f"'{source}'"),
     ("%build", f"'{build}'"),
@@ -54,3 +55,14 @@ if lit_config.params.get("rebuild"):
     config.available_features.add("rebuild")
 if shutil.which("opt-19", path=path) and shutil.which("opt-22", path=path):
     config.available_features.add("two-llvms")
+
+# "%with-cuda-stand-in COMMAND" runs a command on the pretend GPU of test/GPU/Inputs.
+for vendor, library in (("cuda", "libcuda.so.1"), ("hip", "libamdhip64.so")):
+    folder = build / "stand-ins" / vendor
+    config.substitutions.append((f"%with-{vendor}-stand-in", f"env LD_LIBRARY_PATH='{folder}'"))
+    if (folder / library).is_file():
+        config.available_features.add(f"{vendor}-stand-in")
+torch = Path(os.environ.get("GPUIDX_TORCH_INCLUDE", source / ".deps/torch/usr/include"))
+config.environment["GPUIDX_TORCH_INCLUDE"] = str(torch)
+if (torch / "ATen").is_dir():
+    config.available_features.add("torch-headers")

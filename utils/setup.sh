@@ -65,7 +65,7 @@ for group in "${@:-build}"; do
       ;;
     test)
       debian+=" python3-venv git ccache pkg-config file dpkg-dev z3 mlir-22-tools libamdhip64-dev"
-      steps+=(install_python install_conda)
+      steps+=(install_python install_conda "$GPUIDX_ROOT/bench/libraries/fetch.sh")
       ;;
     lint)
       debian+=" python3-venv git clang-format-22 clang-tidy-22 shellcheck"

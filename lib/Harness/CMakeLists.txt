@@ -9,3 +9,5 @@ gpuidx_add_library(GPUIdxHarness
     LaunchFile.cpp
     Scalar.cpp
   LINK GPUIdxLLVMHeaders)
+
+add_subdirectory(GPU)

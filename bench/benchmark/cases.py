@@ -1,0 +1,136 @@
+"""The list of cases, and the launches in it."""
+
+import math
+import re
+import tomllib
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from isatrace.machine import Dim, Launch, TraceError
+
+from . import BENCH, BenchError
+
+BUFFER = re.compile(r"buf:(?P<type>[a-z]+(?P<bits>\d+)):(?P<count>\d+)(?P<options>[^,]*)")
+LAUNCH_KEYS = {"source", "kernel", "grid", "block", "args"}
+TWINS = ("tuned", "cub")
+KEYS = LAUNCH_KEYS | {"group", "like", "target", "ulp", "bytes", "whole", *TWINS}
+
+
+def target_of(arch: str) -> str:
+    if not re.fullmatch(r"sm_\d+|gfx\w+", arch):
+        raise BenchError(f"unknown architecture '{arch}'; expected one like sm_90 or gfx942")
+    return "nvptx" if arch.startswith("sm_") else "amdgpu"
+
+
+@dataclass(frozen=True)
+class Call:
+    """A kernel and its launch. `kernel` is a part of the name; `args` are as for gpuidx-run."""
+
+    source: Path
+    kernel: str
+    grid: Dim
+    block: Dim
+    args: tuple[str, ...]
+
+    @property
+    def threads(self) -> int:
+        return math.prod(self.grid + self.block)
+
+    @property
+    def buffers(self) -> list[re.Match[str]]:
+        return list(BUFFER.finditer(",".join(self.args)))
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    group: str
+    call: Call
+    twins: dict[str, Call]  # the same work written by someone else, by column
+    target: str | None  # None if the source builds for both
+    ulp: int
+    bytes: int  # the least traffic that the work needs; 0 where a rate says nothing
+    whole: bool  # whether to trace every thread
+
+    def runs_on(self, arch: str) -> bool:
+        return self.target in (None, target_of(arch))
+
+    def call_for(self, column: str, arch: str) -> Call | None:
+        """What a column launches; None if it has nothing for this case."""
+        if column in ("nvcc", "cub") and target_of(arch) != "nvptx":
+            return None
+        if column == "nvcc" and self.call.source.suffix != ".cu":
+            return None
+        return self.twins.get(column) if column in TWINS else self.call
+
+
+def divisor(match: re.Match[str]) -> str:
+    """`div:D` in a hand-tuned kernel's arguments stands for its Divisor struct."""
+    d = int(match[1])
+    shift = (d - 1).bit_length()
+    return f"u32:{d},{2**32 * (2**shift - d) // d + 1},{shift}"
+
+
+def read_call(table: dict[str, Any], folder: Path) -> Call:
+    grid, block = Launch.dim(table["grid"]), Launch.dim(table["block"])
+    return Call(folder / table["source"], table["kernel"], grid, block, tuple(table["args"]))
+
+
+def read_twin(table: dict[str, Any], original: Call, folder: Path) -> Call:
+    """`bufN` in a twin's arguments stands for the original's buffer N."""
+    twin, buffers = read_call(table, folder), original.buffers
+    args = (re.sub(r"div:(\d+)", divisor, arg) for arg in twin.args)
+    return replace(
+        twin, args=tuple(re.sub(r"buf(\d+)", lambda m: buffers[int(m[1])][0], a) for a in args)
+    )
+
+
+def read_case(name: str, table: dict[str, Any], folder: Path) -> Case:
+    call = read_call(table, folder)
+    shared = table | {"source": BENCH / "kernels/tuned.cu"}
+    twins = {key: read_twin(shared | table[key], call, folder) for key in TWINS if key in table}
+    footprint = sum(int(b["count"]) * int(b["bits"]) // 8 for b in call.buffers)
+    return Case(
+        name,
+        table["group"],
+        call,
+        twins,
+        table.get("target"),
+        table.get("ulp", 0),
+        table.get("bytes", footprint),
+        table.get("whole", False),
+    )
+
+
+def read_cases(path: Path) -> list[Case]:
+    try:
+        tables = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except ValueError as error:
+        raise BenchError(f"{path}: {error}") from None
+    cases: list[Case] = []
+    inheritable: dict[str, dict[str, Any]] = {}
+    for name, own in tables.items():
+        try:
+            if unknown := set(own) - KEYS:
+                raise ValueError(f"unknown key '{min(unknown)}'")
+            if "like" in own and own["like"] not in inheritable:
+                raise ValueError(f"no earlier case is named '{own['like']}'")
+            table = {"kernel": name} | inheritable.get(own.get("like"), {}) | own
+            cases.append(read_case(name, table, path.resolve().parent))
+        except KeyError as key:
+            raise BenchError(f"{path}: case {name}: {key} is missing") from None
+        except (ValueError, TypeError, IndexError, TraceError) as error:
+            raise BenchError(f"{path}: case {name}: {error}") from None
+        inheritable[name] = {k: v for k, v in table.items() if k not in (*TWINS, "bytes")}
+    return cases
+
+
+def select(cases: list[Case], pattern: str) -> list[Case]:
+    try:
+        chosen = [c for c in cases if re.search(pattern, c.name) or re.search(pattern, c.group)]
+    except re.error as error:
+        raise BenchError(f"bad pattern '{pattern}': {error}") from None
+    if not chosen:
+        raise BenchError(f"no case or group matches '{pattern}'")
+    return chosen

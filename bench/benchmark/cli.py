@@ -1,0 +1,208 @@
+"""Stock compilers, hand-tuned code and gpuidx, side by side.
+
+With no command, it counts instructions and then, if there is a GPU, measures times.
+"""
+
+import argparse
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from . import BENCH, ROOT, BenchError, cost, count, publish, results, tables, targets
+from .bundle import write_bundle
+from .cases import Case, read_cases, select, target_of
+from .toolchain import COLUMNS, Toolchain, grain_of, lacks_headers
+
+CASES = BENCH / "cases.toml"
+PASSED, FAILED, BAD_INPUT, NO_DEVICE = range(4)
+
+
+def progress(text: str) -> None:
+    """On a terminal each line replaces the last, and an empty one wipes it."""
+    if sys.stderr.isatty():
+        print(f"\033[K{text}", end="\r", file=sys.stderr, flush=True)
+    elif text:
+        print(text, file=sys.stderr)
+
+
+def column_list(text: str) -> list[str]:
+    """Stock always comes first: the others are compared with it."""
+    for column in text.split(","):
+        if column not in COLUMNS and grain_of(column) is None:
+            known = ", ".join(COLUMNS)
+            raise argparse.ArgumentTypeError(f"no column '{column}'; expected {known} or grainN")
+    return list(dict.fromkeys(["stock", *text.split(",")]))
+
+
+def chosen_cases(options: argparse.Namespace, archs: list[str]) -> list[Case]:
+    cases = select(read_cases(options.cases), options.pattern)
+    if left_out := [case.name for case in cases if lacks_headers(case.call.source)]:
+        names = ", ".join(left_out)
+        print(f"left out until bench/libraries/fetch.sh has run: {names}", file=sys.stderr)
+    cases = [c for c in cases if c.name not in left_out and any(map(c.runs_on, archs))]
+    if not cases:
+        raise BenchError(f"none of the chosen cases can be built for {' or '.join(archs)}")
+    return cases
+
+
+def count_command(options: argparse.Namespace, tools: Toolchain) -> int:
+    archs = options.arch.split(",")
+    if others := set(archs) - set(count.ARCHS):
+        raise BenchError(f"the tracer knows {' and '.join(count.ARCHS)}, not {min(others)}")
+    cases = chosen_cases(options, archs)
+    work = [(case, arch) for arch in archs for case in cases if case.runs_on(arch)]
+    rows = []
+    for number, (case, arch) in enumerate(work, 1):
+        progress(f"[{number}/{len(work)}] counting {case.name} on {arch}")
+        rows.append(count.Counter(tools, case, arch).row(options.columns))
+    progress("")
+
+    for arch, members in results.grouped(rows, "arch").items():
+        print(tables.as_text(tables.counts(arch, members)), end="\n\n")
+    problems = results.problems(rows)
+    if options.check:
+        problems += targets.shortfalls(rows, options.check)
+    print("".join(f"{problem}\n" for problem in problems), end="", flush=True)
+    if options.json:
+        results.write_file(options.json, results.dump({"rows": rows}))
+    return FAILED if problems else PASSED
+
+
+def make_bundle(options: argparse.Namespace, tools: Toolchain, arch: str, folder: Path) -> None:
+    """The example, a CUDA program, comes along only with the whole of the planned column."""
+    whole = not options.pattern and options.cases == CASES and "planned" in options.columns
+    with_programs = whole and target_of(arch) == "nvptx"
+    cases = chosen_cases(options, [arch])
+    write_bundle(tools, cases, options.columns, arch, folder, progress, with_programs)
+    progress("")
+
+
+def bundle_command(options: argparse.Namespace, tools: Toolchain) -> int:
+    make_bundle(options, tools, options.arch, options.output)
+    size = sum(path.stat().st_size for path in options.output.rglob("*") if path.is_file())
+    print(f"wrote {options.output} ({size / 2**20:.1f} MiB); on the GPU's machine, start its ./run")
+    return PASSED
+
+
+def ask_for_gpu(tools: Toolchain) -> subprocess.CompletedProcess[str]:
+    command = [str(tools.tool("gpuidx-bundle")), "--print-arch"]
+    return subprocess.run(command, capture_output=True, text=True, check=False)
+
+
+def time_command(options: argparse.Namespace, tools: Toolchain) -> int:
+    if (gpu := ask_for_gpu(tools)).returncode:
+        print(gpu.stderr, end="", file=sys.stderr)
+        return gpu.returncode
+    folder = tools.scratch / "bundle"
+    make_bundle(options, tools, gpu.stdout.strip(), folder)
+    output = [f"--json={options.json}"] if options.json else []
+    return subprocess.run([folder / "run", *output], check=False).returncode
+
+
+def draw_chart(counts: Path, times: Path | None, path: Path) -> None:
+    try:
+        from . import chart  # the one part that needs more than Python itself
+    except ModuleNotFoundError as error:
+        raise BenchError(f"the chart needs {error.name}; see docs/benchmark.md") from None
+    chart.draw(results.load(counts), results.load(times) if times else None, path)
+
+
+def all_command(options: argparse.Namespace, tools: Toolchain) -> int:
+    folder = options.output or tools.build / "bench"
+    folder.mkdir(parents=True, exist_ok=True)
+    counts, times = folder / "counts.json", folder / "times.json"
+    options.json, options.check = counts, None
+    status, timed = count_command(options, tools), None
+    if ask_for_gpu(tools).returncode == NO_DEVICE:
+        print("There is no GPU here, so nothing was timed.")
+    else:
+        options.json = times
+        timed = time_command(options, tools)
+    draw_chart(counts, times if timed in (PASSED, FAILED) else None, folder / "chart.svg")
+    print(f"The results and the chart are in {folder}.")
+    return status or timed or PASSED
+
+
+def cost_command(options: argparse.Namespace, tools: Toolchain) -> int:
+    rows = cost.measure(tools, max(options.repeats, 1), progress)
+    progress("")
+    print(tables.as_text(tables.cost(rows)))
+    if options.json:
+        results.write_file(options.json, results.dump({"rows": rows}))
+    return PASSED
+
+
+def publish_command(options: argparse.Namespace) -> int:
+    publish.refresh(options.docs / "benchmark.md", options.results)
+    counts, times = options.results / "counts.json", options.results / "times.json"
+    draw_chart(counts, times, options.docs / "benchmark.svg")
+    return PASSED
+
+
+def make_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+
+    built = argparse.ArgumentParser(add_help=False)
+    built.add_argument("--build", type=Path, default=ROOT / "build", help="default: build/")
+    chosen = argparse.ArgumentParser(add_help=False, parents=[built])
+    add = chosen.add_argument
+    add("pattern", nargs="?", default="", help="regular expression on a case's name or group")
+    add("--cases", type=Path, default=CASES, help="default: bench/cases.toml")
+    add("--columns", type=column_list, default=",".join(COLUMNS), help="default: %(default)s")
+    both_archs = ",".join(count.ARCHS)
+
+    command = commands.add_parser("all", parents=[chosen], help="count, then time (the default)")
+    command.add_argument("--arch", default=both_archs, help="to count on; default: %(default)s")
+    command.add_argument("-o", "--output", type=Path, help="folder; default: build/bench/")
+    command.set_defaults(action=all_command)
+
+    command = commands.add_parser("count", parents=[chosen], help="count executed instructions")
+    command.add_argument("--arch", default=both_archs, help="default: %(default)s")
+    command.add_argument("--json", type=Path, metavar="FILE", help="also write the results here")
+    command.add_argument(
+        "--check",
+        type=Path,
+        nargs="?",
+        const=BENCH / "targets.toml",
+        metavar="FILE",
+        help="fail below the figures of bench/targets.toml, or of FILE",
+    )
+    command.set_defaults(action=count_command)
+
+    command = commands.add_parser("time", parents=[chosen], help="check and time on this GPU")
+    command.add_argument("--json", type=Path, metavar="FILE", help="also write the results here")
+    command.set_defaults(action=time_command)
+
+    command = commands.add_parser("bundle", parents=[chosen], help="build for another machine")
+    command.add_argument("--arch", default="sm_90", help="default: %(default)s")
+    command.add_argument("-o", "--output", type=Path, required=True, help="the folder to write")
+    command.set_defaults(action=bundle_command)
+
+    command = commands.add_parser("cost", parents=[built], help="measure compile time and memory")
+    command.add_argument("--repeats", type=int, default=5, help="default: %(default)s")
+    command.add_argument("--json", type=Path, metavar="FILE", help="also write the results here")
+    command.set_defaults(action=cost_command)
+
+    command = commands.add_parser("publish", help="refresh the manual's figures and chart")
+    add = command.add_argument
+    add("--results", type=Path, default=BENCH / "results", help="default: bench/results/")
+    add("--docs", type=Path, default=ROOT / "docs", help="default: docs/")
+    return parser
+
+
+def main() -> int:
+    arguments = sys.argv[1:]
+    known = ("all", "count", "time", "bundle", "cost", "publish", "-h", "--help")
+    if not arguments or arguments[0] not in known:
+        arguments.insert(0, "all")
+    options = make_parser().parse_args(arguments)
+    try:
+        if options.command == "publish":
+            return publish_command(options)
+        with tempfile.TemporaryDirectory() as scratch:
+            return int(options.action(options, Toolchain(options.build, Path(scratch))))
+    except (BenchError, OSError) as error:
+        print(f"bench/run: error: {error}", file=sys.stderr)
+        return BAD_INPUT

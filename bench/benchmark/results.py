@@ -1,0 +1,68 @@
+"""Rows of counts or of times, as they are stored, and what can be read off them."""
+
+import json
+import statistics
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from . import BenchError
+
+FORMAT_VERSION = 1
+# case, group, and columns, which maps a column to its figures or to {"problem": text}.
+Row = dict[str, Any]
+
+
+def write_file(path: Path, text: str) -> None:
+    """Leaves the old file or the new one, never a part."""
+    partial = path.with_name(path.name + ".partial")
+    partial.write_text(text)
+    partial.replace(path)
+
+
+def dump(results: dict[str, Any]) -> str:
+    return json.dumps({"version": FORMAT_VERSION} | results, indent=1) + "\n"
+
+
+def load(path: Path) -> dict[str, Any]:
+    try:
+        results = json.loads(path.read_bytes())
+    except ValueError as error:
+        raise BenchError(f"{path}: not JSON: {error}") from None
+    if not isinstance(results, dict) or results.get("version") != FORMAT_VERSION:
+        raise BenchError(f"{path}: expected results of version {FORMAT_VERSION}")
+    return results
+
+
+def grouped(rows: Iterable[Row], key: str) -> dict[str, list[Row]]:
+    groups: dict[str, list[Row]] = {}
+    for row in rows:
+        groups.setdefault(row[key], []).append(row)
+    return groups
+
+
+def figure(row: Row, column: str, key: str) -> float | None:
+    value: float | None = row["columns"].get(column, {}).get(key)
+    return value
+
+
+def problems(rows: Iterable[Row]) -> list[str]:
+    return [
+        f"{' on '.join(row[key] for key in ('case', 'arch') if key in row)}, "
+        f"{column}: {cell['problem']}"
+        for row in rows
+        for column, cell in row["columns"].items()
+        if "problem" in cell
+    ]
+
+
+def gain(rows: Iterable[Row], column: str, key: str) -> float | None:
+    """The geometric mean of stock over `column`; None if one of the rows failed."""
+    ratios = []
+    for row in rows:
+        if column in row["columns"]:
+            stock, other = figure(row, "stock", key), figure(row, column, key)
+            if not stock or not other:
+                return None
+            ratios.append(stock / other)
+    return statistics.geometric_mean(ratios) if ratios else None

@@ -1,0 +1,73 @@
+"""Results as tables, for a terminal or for Markdown."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from .results import Row, gain, grouped
+
+Table = list[list[str]]
+
+
+def columns_of(rows: Sequence[Row]) -> list[str]:
+    """In the order in which the fullest rows have them."""
+    fullest = sorted(rows, key=lambda row: -len(row["columns"]))
+    return list(dict.fromkeys(column for row in fullest for column in row["columns"]))
+
+
+def ratio(value: float | None) -> str:
+    return "-" if value is None else f"{value:.2f}x"
+
+
+def by_case(
+    title: str, rows: Sequence[Row], key: str, cell: Callable[[Row, dict[str, Any]], str]
+) -> Table:
+    """A line for each case, and after each group its gain over stock in `key`."""
+    columns = columns_of(rows)
+    table = [[title, *columns]]
+    for group, members in grouped(rows, "group").items():
+        for row in members:
+            found = (row["columns"].get(column) for column in columns)
+            cells = ("-" if not c else "FAILED" if "problem" in c else cell(row, c) for c in found)
+            table.append([row["case"], *cells])
+        table.append([f"= {group}", *(ratio(gain(members, c, key)) for c in columns)])
+    return table
+
+
+def counts(arch: str, rows: Sequence[Row]) -> Table:
+    def cell(row: Row, count: dict[str, Any]) -> str:
+        digits = count["instructions"] < 10
+        return f"{count['instructions']:.{digits:d}f}/{count['registers']}"
+
+    return by_case(f"{arch}, instructions/registers", rows, "instructions", cell)
+
+
+def times(rows: Sequence[Row], copy_bandwidth: float) -> Table:
+    def cell(row: Row, time: dict[str, Any]) -> str:
+        share = row["bytes"] / time["seconds"] / copy_bandwidth
+        return f"{time['seconds'] * 1e6:.0f}" + (f" ({share:.0%})" if share else "")
+
+    return by_case("microseconds (share of a copy)", rows, "seconds", cell)
+
+
+def cost(rows: Sequence[dict[str, Any]]) -> Table:
+    table = [["compile", "target", "from (s)", "to (s)", "time", "memory", "aim"]]
+    for row in rows:
+        seconds = (f"{value:.2f}" for value in row["seconds"])
+        growth = (ratio(row[key][1] / row[key][0]) for key in ("seconds", "bytes"))
+        table.append([row["what"], row["arch"], *seconds, *growth, ratio(row["limit"])])
+    return table
+
+
+def as_text(table: Table) -> str:
+    width = max(len(line[0]) for line in table)
+    return "\n".join(
+        f"{line[0]:{width}}" + "".join(f" {c:>10}" for c in line[1:]) for line in table
+    )
+
+
+def as_markdown(table: Table) -> str:
+    lines = [table[0], ["---", *["---:"] * (len(table[0]) - 1)]]
+    for title, *cells in table[1:]:
+        line = [title.removeprefix("= "), *cells]
+        lines.append([f"**{cell}**" for cell in line] if title.startswith("= ") else line)
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)

@@ -1,0 +1,45 @@
+//===- GPUDevice.h - CUDA and HIP devices -----------------------*- C++ -*-===//
+//
+// The vendor's library is loaded at run time, so building needs neither CUDA
+// nor ROCm. Like the rest of the harness's core, this uses only LLVM's Support.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef GPUIDX_HARNESS_GPUDEVICE_H
+#define GPUIDX_HARNESS_GPUDEVICE_H
+
+#include "gpuidx/Harness/Device.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+namespace gpuidx::harness {
+
+enum class Vendor { CUDA, HIP };
+
+/// The buffers of a launch do not fit the device's free memory.
+struct OutOfDeviceMemory
+    : llvm::ErrorInfo<OutOfDeviceMemory, llvm::StringError> {
+  explicit OutOfDeviceMemory(const llvm::Twine &Message)
+      : ErrorInfo(Message, llvm::inconvertibleErrorCode()) {}
+  static char ID;
+};
+
+/// To be used from the thread that opened it.
+class GPUDevice : public Device {
+public:
+  /// Opens the first device that CUDA_VISIBLE_DEVICES or HIP_VISIBLE_DEVICES
+  /// leaves. Every failure is a NoDevice.
+  static llvm::Expected<std::unique_ptr<GPUDevice>> open(Vendor V);
+  /// Tries CUDA, then HIP.
+  static llvm::Expected<std::unique_ptr<GPUDevice>> openAny();
+
+  /// Puts work on the default stream, and does not wait for it.
+  using Work = llvm::function_ref<llvm::Error()>;
+
+  /// Like Program::run and Program::time, for work that a library launches.
+  virtual llvm::Error run(Work Enqueue, const Memory &Buffers) = 0;
+  virtual llvm::Expected<Timing> time(Work Enqueue) = 0;
+};
+
+} // namespace gpuidx::harness
+
+#endif

@@ -1,0 +1,7 @@
+gpuidx_add_library(GPUIdxGPU
+  SOURCES
+    GPUDevice.cpp
+    GPUMemory.cpp
+    Timer.cpp
+    VendorLibrary.cpp
+  LINK GPUIdxHarness ${CMAKE_DL_LIBS})

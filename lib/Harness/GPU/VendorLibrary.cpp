@@ -1,0 +1,154 @@
+//===- VendorLibrary.cpp - Where CUDA and HIP differ ----------------------===//
+
+#include "VendorLibrary.h"
+#include "llvm/ADT/Twine.h"
+#include <dlfcn.h>
+
+using namespace llvm;
+using namespace gpuidx::harness;
+
+static Expected<void *> loadLibrary(Vendor Kind) {
+  static const char *const CUDA[] = {"libcuda.so.1"};
+  static const char *const HIP[] = {"libamdhip64.so", "libamdhip64.so.7",
+                                    "libamdhip64.so.6", "libamdhip64.so.5",
+                                    "/opt/rocm/lib/libamdhip64.so"};
+  std::string Reason;
+  // It is never closed: the vendors' libraries leave threads running.
+  for (const char *Name :
+       Kind == Vendor::CUDA ? ArrayRef(CUDA) : ArrayRef(HIP)) {
+    if (void *Library = dlopen(Name, RTLD_NOW))
+      return Library;
+    if (Reason.empty())
+      Reason = dlerror();
+  }
+  return createStringError(Reason);
+}
+
+Expected<std::unique_ptr<VendorLibrary>> VendorLibrary::open(Vendor Kind) {
+  auto Fail = [&](Error E) {
+    return make_error<NoDevice>(Twine("no ") +
+                                (Kind == Vendor::CUDA ? "CUDA" : "HIP") +
+                                " device: " + toString(std::move(E)));
+  };
+  Expected<void *> Library = loadLibrary(Kind);
+  if (!Library)
+    return Fail(Library.takeError());
+  std::unique_ptr<VendorLibrary> Result(new VendorLibrary(Kind, *Library));
+  if (Error E = Result->start())
+    return Fail(std::move(E));
+  return Result;
+}
+
+void *VendorLibrary::find(const char *Name) {
+  void *Symbol = dlsym(Library, Name);
+  if (!Symbol)
+    Missing = Name;
+  return Symbol;
+}
+
+Error VendorLibrary::requireSymbols() const {
+  if (Missing.empty())
+    return Error::success();
+  return createStringError("the driver library lacks " + Missing);
+}
+
+Error VendorLibrary::check(int Status, const char *Name) const {
+  if (Status == 0)
+    return Error::success();
+  const char *Text = nullptr;
+  if (Kind == Vendor::CUDA)
+    reinterpret_cast<int (*)(int, const char **)>(ErrorName)(Status, &Text);
+  else
+    Text = reinterpret_cast<const char *(*)(int)>(ErrorName)(Status);
+  return createStringError(Twine(Name) + " failed with " +
+                           (Text ? Twine(Text) : Twine(Status)));
+}
+
+Error VendorLibrary::start() {
+  Entry<unsigned> Initialize{*this, "cuInit", "hipInit"};
+  if (Error E = requireSymbols())
+    return E;
+  if (Error E = Initialize(0))
+    return E;
+  if (Error E = Kind == Vendor::CUDA ? startCUDA() : startHIP())
+    return E;
+  size_t FreeBytes, TotalBytes;
+  if (Error E = MemoryInfo(&FreeBytes, &TotalBytes))
+    return E;
+  Facts.MemoryBytes = TotalBytes;
+  return Error::success();
+}
+
+Error VendorLibrary::startCUDA() {
+  enum DeviceAttribute : int { L2Size = 38, Major = 75, Minor = 76 };
+  Entry<int *, int> GetDevice{*this, "cuDeviceGet", nullptr};
+  Entry<char *, int, int> GetName{*this, "cuDeviceGetName", nullptr};
+  Entry<int *, DeviceAttribute, int> GetAttribute{*this, "cuDeviceGetAttribute",
+                                                  nullptr};
+  Entry<Handle *, int> Retain{*this, "cuDevicePrimaryCtxRetain", nullptr};
+  Entry<Handle> SetCurrent{*this, "cuCtxSetCurrent", nullptr};
+  if (Error E = requireSymbols())
+    return E;
+
+  int Device;
+  if (Error E = GetDevice(&Device, 0))
+    return E;
+  char Name[256] = {};
+  if (Error E = GetName(Name, sizeof(Name) - 1, Device))
+    return E;
+  int L2Bytes, ArchMajor, ArchMinor;
+  for (auto [Value, Attribute] :
+       {std::pair(&L2Bytes, L2Size), {&ArchMajor, Major}, {&ArchMinor, Minor}})
+    if (Error E = GetAttribute(Value, Attribute, Device))
+      return E;
+  Facts = {Name, "sm_" + std::to_string(10 * ArchMajor + ArchMinor),
+           uint64_t(L2Bytes)};
+
+  // The primary context is the one that code built on the CUDA runtime uses.
+  Handle Context;
+  if (Error E = Retain(&Context, Device))
+    return E;
+  return SetCurrent(Context);
+}
+
+Error VendorLibrary::startHIP() {
+  // ROCm 6 changed hipDeviceProp_t, and keeps the older layout for callers of
+  // the unsuffixed symbol.
+  struct alignas(8) Properties {
+    char Name[256];
+    char Skipped[84];
+    int L2Bytes;
+    char AlsoSkipped[52];
+    char Arch[256];
+    char Rest[4096];
+  } Device = {};
+  Entry<int> SetDevice{*this, nullptr, "hipSetDevice"};
+  Entry<Properties *, int> GetProperties{*this, nullptr,
+                                         "hipGetDeviceProperties"};
+  if (Error E = requireSymbols())
+    return E;
+  if (Error E = SetDevice(0))
+    return E;
+  if (Error E = GetProperties(&Device, 0))
+    return E;
+  // Code that names no feature runs on "gfx942:sramecc+:xnack-".
+  Facts = {Device.Name, StringRef(Device.Arch).split(':').first.str(),
+           uint64_t(Device.L2Bytes)};
+  return Error::success();
+}
+
+Error VendorLibrary::allowSharedMemory(Handle Function, uint32_t Bytes) {
+  if (Kind == Vendor::HIP || Bytes == 0)
+    return Error::success();
+  constexpr int MaxDynamicSharedBytes = 8;
+  Entry<Handle, int, int> SetAttribute{*this, "cuFuncSetAttribute", nullptr};
+  if (Error E = requireSymbols())
+    return E;
+  return SetAttribute(Function, MaxDynamicSharedBytes, Bytes);
+}
+
+Error VendorLibrary::finish() const {
+  if (Error E = Synchronize())
+    return make_error<KernelFault>(toString(std::move(E)));
+  return Error::success();
+}

@@ -1,0 +1,118 @@
+//===- VendorLibrary.h - libcuda or libamdhip64, loaded late ----*- C++ -*-===//
+//
+// HIP's module API mirrors CUDA's driver API down to the parameter lists, so
+// one table serves both. The stand-ins under test/GPU implement these entry
+// points against the vendors' own headers.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef GPUIDX_LIB_HARNESS_GPU_VENDORLIBRARY_H
+#define GPUIDX_LIB_HARNESS_GPU_VENDORLIBRARY_H
+
+#include "gpuidx/Harness/GPUDevice.h"
+
+namespace gpuidx::harness {
+
+class VendorLibrary {
+public:
+  /// A context, module, function, event or stream.
+  using Handle = void *;
+  using Address = uint64_t;
+
+  /// An entry point. Calling it turns its status into an Error.
+  template <typename... Parameters> class Entry {
+  public:
+    Entry(VendorLibrary &Owner, const char *CUDAName, const char *HIPName)
+        : Owner(Owner), Name(Owner.Kind == Vendor::CUDA ? CUDAName : HIPName),
+          Function(reinterpret_cast<int (*)(Parameters...)>(Owner.find(Name))) {
+    }
+
+    llvm::Error operator()(Parameters... Arguments) const {
+      return Owner.check(Function(Arguments...), Name);
+    }
+
+  private:
+    const VendorLibrary &Owner;
+    const char *Name;
+    int (*Function)(Parameters...);
+  };
+
+  struct DeviceFacts {
+    std::string Name, Arch;
+    uint64_t L2Bytes = 0, MemoryBytes = 0;
+  };
+
+  /// Loads the library, and makes its first device current on this thread.
+  static llvm::Expected<std::unique_ptr<VendorLibrary>> open(Vendor Kind);
+
+  VendorLibrary(const VendorLibrary &) = delete;
+  VendorLibrary &operator=(const VendorLibrary &) = delete;
+
+  const DeviceFacts &device() const { return Facts; }
+
+private:
+  VendorLibrary(Vendor Kind, void *Library) : Kind(Kind), Library(Library) {}
+
+  /// Notes a symbol that is absent in Missing.
+  void *find(const char *Name);
+  llvm::Error check(int Status, const char *Name) const;
+  llvm::Error start();
+  llvm::Error startCUDA();
+  llvm::Error startHIP();
+  llvm::Error requireSymbols() const;
+
+  // The entries' initializers use these.
+  Vendor Kind;
+  void *Library;
+  std::string Missing;
+  void *ErrorName =
+      find(Kind == Vendor::CUDA ? "cuGetErrorName" : "hipGetErrorName");
+  DeviceFacts Facts;
+
+public:
+  /// Both vendors number a function's attributes alike.
+  enum FunctionAttribute : int { MaxThreadsPerBlock = 0, Registers = 4 };
+
+  Entry<> Synchronize{*this, "cuCtxSynchronize", "hipDeviceSynchronize"};
+
+  Entry<size_t *, size_t *> MemoryInfo{*this, "cuMemGetInfo_v2",
+                                       "hipMemGetInfo"};
+  Entry<Address *, size_t> Allocate{*this, "cuMemAlloc_v2", "hipMalloc"};
+  Entry<Address> Free{*this, "cuMemFree_v2", "hipFree"};
+  Entry<Address, const void *, size_t> Upload{*this, "cuMemcpyHtoD_v2",
+                                              "hipMemcpyHtoD"};
+  Entry<void *, Address, size_t> Download{*this, "cuMemcpyDtoH_v2",
+                                          "hipMemcpyDtoH"};
+  Entry<Address, Address, size_t, Handle> CopyAsync{
+      *this, "cuMemcpyDtoDAsync_v2", "hipMemcpyDtoDAsync"};
+  Entry<Address, unsigned char, size_t, Handle> SetAsync{
+      *this, "cuMemsetD8Async", "hipMemsetD8Async"};
+
+  Entry<Handle *, const void *> LoadModule{*this, "cuModuleLoadData",
+                                           "hipModuleLoadData"};
+  Entry<Handle> UnloadModule{*this, "cuModuleUnload", "hipModuleUnload"};
+  Entry<Handle *, Handle, const char *> GetFunction{
+      *this, "cuModuleGetFunction", "hipModuleGetFunction"};
+  Entry<int *, FunctionAttribute, Handle> GetFunctionAttribute{
+      *this, "cuFuncGetAttribute", "hipFuncGetAttribute"};
+  Entry<Handle, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,
+        unsigned, Handle, void **, void **>
+      LaunchKernel{*this, "cuLaunchKernel", "hipModuleLaunchKernel"};
+
+  Entry<Handle *, unsigned> CreateEvent{*this, "cuEventCreate",
+                                        "hipEventCreateWithFlags"};
+  Entry<Handle> DestroyEvent{*this, "cuEventDestroy_v2", "hipEventDestroy"};
+  Entry<Handle, Handle> RecordEvent{*this, "cuEventRecord", "hipEventRecord"};
+  Entry<float *, Handle, Handle> ElapsedMilliseconds{
+      *this, "cuEventElapsedTime", "hipEventElapsedTime"};
+
+  /// Lets Function be launched with this much dynamic shared memory.
+  llvm::Error allowSharedMemory(Handle Function, uint32_t Bytes);
+
+  /// Waits for all work. A failure is the kernel's, and so a KernelFault.
+  llvm::Error finish() const;
+};
+
+} // namespace gpuidx::harness
+
+#endif

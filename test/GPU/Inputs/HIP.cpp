@@ -1,0 +1,164 @@
+//===- HIP.cpp - A stand-in for libamdhip64 -------------------------------===//
+//
+// HIP's header gives the signatures, the constants and hipDeviceProp_t.
+//
+//===----------------------------------------------------------------------===//
+
+#include "StandIn.h"
+#include <cstdio>
+#include <elf.h>
+#include <hip/hip_runtime_api.h>
+
+using namespace standin;
+
+static bool IsInitialized;
+
+#define ENTER(Ready)                                                           \
+  if (!enter(__func__))                                                        \
+    return hipErrorUnknown;                                                    \
+  if (!(Ready))                                                                \
+  return hipErrorNotInitialized
+
+const char *hipGetErrorName(hipError_t Status) {
+  return Status == hipErrorIllegalAddress ? "hipErrorIllegalAddress"
+         : Status == hipErrorInvalidImage ? "hipErrorInvalidImage"
+         : Status == hipErrorNotFound     ? "hipErrorNotFound"
+                                          : "hipErrorUnknown";
+}
+
+hipError_t hipInit(unsigned Flags) {
+  ENTER(Flags == 0);
+  IsInitialized = true;
+  return hipSuccess;
+}
+
+hipError_t hipSetDevice(int Device) {
+  ENTER(IsInitialized && Device == 0);
+  return hipSuccess;
+}
+
+hipError_t hipGetDeviceProperties(hipDeviceProp_t *Device, int) {
+  static_assert(offsetof(hipDeviceProp_t, l2CacheSize) == 340);
+  ENTER(IsInitialized);
+  *Device = {};
+  std::snprintf(Device->name, sizeof(Device->name), "Stand-in");
+  std::snprintf(Device->gcnArchName, sizeof(Device->gcnArchName),
+                "gfx942:sramecc+:xnack-");
+  Device->l2CacheSize = L2Bytes;
+  return hipSuccess;
+}
+
+hipError_t hipDeviceSynchronize() {
+  ENTER(IsInitialized);
+  synchronize();
+  return hasFaulted() ? hipErrorIllegalAddress : hipSuccess;
+}
+
+hipError_t hipMemGetInfo(size_t *Free, size_t *Total) {
+  ENTER(IsInitialized);
+  *Free = freeBytes();
+  *Total = MemoryBytes;
+  return hipSuccess;
+}
+
+hipError_t hipMalloc(void **Address, size_t Bytes) {
+  ENTER(IsInitialized);
+  *Address = allocate(Bytes);
+  return *Address ? hipSuccess : hipErrorOutOfMemory;
+}
+
+hipError_t hipFree(void *Address) {
+  ENTER(IsInitialized);
+  release(Address);
+  return hipSuccess;
+}
+
+hipError_t hipMemcpyHtoD(hipDeviceptr_t To, void *From, size_t Bytes) {
+  ENTER(IsInitialized);
+  upload(To, From, Bytes);
+  return hipSuccess;
+}
+
+hipError_t hipMemcpyDtoH(void *To, hipDeviceptr_t From, size_t Bytes) {
+  ENTER(IsInitialized);
+  download(To, From, Bytes);
+  return hipSuccess;
+}
+
+hipError_t hipMemcpyDtoDAsync(hipDeviceptr_t To, hipDeviceptr_t From,
+                              size_t Bytes, hipStream_t Stream) {
+  ENTER(IsInitialized && !Stream);
+  copy(To, From, Bytes);
+  return hipSuccess;
+}
+
+hipError_t hipMemsetD8Async(hipDeviceptr_t To, unsigned char Value,
+                            size_t Bytes, hipStream_t Stream) {
+  ENTER(IsInitialized && !Stream);
+  set(To, Value, Bytes);
+  return hipSuccess;
+}
+
+hipError_t hipModuleLoadData(hipModule_t *Module, const void *Image) {
+  ENTER(IsInitialized);
+  *Module = static_cast<hipModule_t>(load(Image, EM_AMDGPU));
+  return *Module ? hipSuccess : hipErrorInvalidImage;
+}
+
+hipError_t hipModuleUnload(hipModule_t Module) {
+  ENTER(IsInitialized);
+  unload(Module);
+  return hipSuccess;
+}
+
+hipError_t hipModuleGetFunction(hipFunction_t *Function, hipModule_t Module,
+                                const char *Name) {
+  ENTER(IsInitialized);
+  *Function = static_cast<hipFunction_t>(function(Module, Name));
+  return *Function ? hipSuccess : hipErrorNotFound;
+}
+
+hipError_t hipFuncGetAttribute(int *Value, hipFunction_attribute Which,
+                               hipFunction_t) {
+  ENTER(IsInitialized);
+  *Value = Which == HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ? MaxThreads
+           : Which == HIP_FUNC_ATTRIBUTE_NUM_REGS            ? Registers
+                                                             : -1;
+  return *Value < 0 ? hipErrorInvalidValue : hipSuccess;
+}
+
+hipError_t hipModuleLaunchKernel(hipFunction_t Function, unsigned GridX,
+                                 unsigned GridY, unsigned GridZ,
+                                 unsigned BlockX, unsigned BlockY,
+                                 unsigned BlockZ, unsigned SharedBytes,
+                                 hipStream_t Stream, void **Arguments,
+                                 void **Extra) {
+  ENTER(IsInitialized && !Stream && !Extra);
+  launch(Function, {GridX, GridY, GridZ}, {BlockX, BlockY, BlockZ}, Arguments);
+  return hipSuccess;
+}
+
+hipError_t hipEventCreateWithFlags(hipEvent_t *Event, unsigned Flags) {
+  ENTER(IsInitialized && Flags == hipEventDefault);
+  *Event = static_cast<hipEvent_t>(createEvent());
+  return hipSuccess;
+}
+
+hipError_t hipEventDestroy(hipEvent_t Event) {
+  ENTER(IsInitialized);
+  destroyEvent(Event);
+  return hipSuccess;
+}
+
+hipError_t hipEventRecord(hipEvent_t Event, hipStream_t Stream) {
+  ENTER(IsInitialized && !Stream);
+  record(Event);
+  return hipSuccess;
+}
+
+hipError_t hipEventElapsedTime(float *Milliseconds, hipEvent_t Start,
+                               hipEvent_t Stop) {
+  ENTER(IsInitialized);
+  *Milliseconds = elapsedMilliseconds(Start, Stop);
+  return hipSuccess;
+}

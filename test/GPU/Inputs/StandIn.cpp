@@ -1,0 +1,214 @@
+//===- StandIn.cpp - A pretend GPU behind both vendors' APIs --------------===//
+
+#include "StandIn.h"
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <elf.h>
+#include <list>
+#include <map>
+#include <random>
+#include <string>
+
+// compare.cu runs as one thread, whose grid-stride loop then does all the work.
+#define GPUIDX_BENCH_KERNELS_GPU_H
+#define KERNEL static void
+#define INLINE static
+using u32 = unsigned;
+using u64 = unsigned long long;
+static u64 globalId() { return 0; }
+static u64 gridSize() { return 1; }
+// NOLINTNEXTLINE(bugprone-reserved-identifier): GCC lacks this builtin.
+#define __atomic_fetch_max(To, Value, Order) (*(To) = std::max(*(To), Value))
+#include "compare.cu"
+
+static void require(bool Condition, const char *Complaint) {
+  if (Condition)
+    return;
+  std::fprintf(stderr, "stand-in: %s\n", Complaint);
+  std::abort();
+}
+
+static std::string setting(const char *Name) {
+  const char *Value = std::getenv(Name);
+  return Value ? Value : "";
+}
+
+namespace {
+
+struct Function {
+  std::string Name;
+  unsigned Module;
+};
+
+struct Module {
+  unsigned Number;
+  std::list<Function> Functions;
+};
+
+struct Event {
+  double Seconds = -1;
+};
+
+struct State {
+  std::map<char *, size_t> Allocations;
+  unsigned ModulesLoaded = 0, LiveHandles = 0;
+  double Clock = 0, SynchronizedAt = 0;
+  bool IsCacheCold = false, HasFaulted = false;
+  std::minstd_rand Noise; // NOLINT(bugprone-random-generator-seed)
+
+  ~State() {
+    require(Allocations.empty() && !LiveHandles, "something was not released");
+  }
+} GPU;
+
+} // namespace
+
+static void requireMapped(const void *Address, size_t Bytes) {
+  char *Start = static_cast<char *>(const_cast<void *>(Address));
+  auto Next = GPU.Allocations.upper_bound(Start);
+  require(Next != GPU.Allocations.begin() &&
+              Start + Bytes <= std::prev(Next)->first + std::prev(Next)->second,
+          "an access is outside every allocation");
+}
+
+bool standin::enter(const char *Name) {
+  if (!setting("STANDIN_TRACE").empty())
+    std::fprintf(stderr, "%s\n", Name);
+  return setting("STANDIN_FAIL") != Name;
+}
+
+bool standin::hasFaulted() { return GPU.HasFaulted; }
+
+size_t standin::freeBytes() {
+  size_t Free = MemoryBytes;
+  for (auto [Start, Bytes] : GPU.Allocations)
+    Free -= Bytes;
+  return Free;
+}
+
+void *standin::allocate(size_t Bytes) {
+  if (Bytes > freeBytes())
+    return nullptr;
+  void *Address = std::aligned_alloc(256, (Bytes + 255) / 256 * 256);
+  GPU.Allocations[static_cast<char *>(Address)] = Bytes;
+  return Address;
+}
+
+void standin::release(void *Address) {
+  require(GPU.Allocations.erase(static_cast<char *>(Address)), "a bad free");
+  std::free(Address);
+}
+
+void standin::upload(void *To, const void *From, size_t Bytes) {
+  requireMapped(To, Bytes);
+  std::memcpy(To, From, Bytes);
+}
+
+void standin::download(void *To, const void *From, size_t Bytes) {
+  requireMapped(From, Bytes);
+  std::memcpy(To, From, Bytes);
+}
+
+void standin::copy(void *To, const void *From, size_t Bytes) {
+  requireMapped(From, Bytes);
+  upload(To, From, Bytes);
+  GPU.Clock += 2 * Bytes / 1000e9;
+}
+
+void standin::set(void *To, unsigned char Value, size_t Bytes) {
+  requireMapped(To, Bytes);
+  std::memset(To, Value, Bytes);
+  GPU.Clock += Bytes / 1000e9;
+  GPU.IsCacheCold = Bytes >= 2 * L2Bytes;
+}
+
+void *standin::load(const void *Image, unsigned Machine) {
+  const char *Text = static_cast<const char *>(Image);
+  bool IsValid =
+      std::strncmp(Text, ELFMAG, SELFMAG) == 0
+          ? static_cast<const Elf64_Ehdr *>(Image)->e_machine == Machine
+          : Machine == EM_CUDA && std::strstr(Text, ".target sm_90");
+  if (!IsValid)
+    return nullptr;
+  ++GPU.LiveHandles;
+  return new Module{++GPU.ModulesLoaded, {}};
+}
+
+void standin::unload(void *Handle) {
+  --GPU.LiveHandles;
+  delete static_cast<Module *>(Handle);
+}
+
+void *standin::function(void *Handle, const char *Name) {
+  if (std::strcmp(Name, "compare") != 0 &&
+      std::string(Name).rfind("copy_u32", 0) != 0)
+    return nullptr;
+  auto &M = *static_cast<Module *>(Handle);
+  return &M.Functions.emplace_back(Function{Name, M.Number});
+}
+
+template <typename T> static T argument(void **Arguments, unsigned Index) {
+  return *static_cast<T *>(Arguments[Index]);
+}
+
+static void runCopy(const Function &F, void **Arguments) {
+  auto *To = argument<u32 *>(Arguments, 0);
+  auto Count = argument<u64>(Arguments, 2);
+  standin::upload(To, argument<u32 *>(Arguments, 1), 4 * Count);
+
+  auto IsSpoiled = [&](const char *How) {
+    return setting("STANDIN_SPOIL") == How + ("@" + std::to_string(F.Module));
+  };
+  if (IsSpoiled("wrong"))
+    To[Count - 1] = 1000;
+  if (IsSpoiled("overrun"))
+    To[Count] = 0;
+  GPU.HasFaulted |= IsSpoiled("fault");
+
+  double Seconds = 8 * Count / (F.Name == "copy_u32" ? 250e9 : 500e9);
+  if (!setting("STANDIN_NOISE").empty())
+    Seconds *= std::uniform_real_distribution(0.9, 1.1)(GPU.Noise);
+  GPU.Clock += GPU.IsCacheCold ? Seconds : 0;
+}
+
+void standin::launch(void *Handle, std::array<unsigned, 3> Grid,
+                     std::array<unsigned, 3> Block, void **Arguments) {
+  const auto &F = *static_cast<Function *>(Handle);
+  if (!setting("STANDIN_TRACE").empty())
+    std::fprintf(stderr, "  %s<<<%u,%u,%u; %u,%u,%u>>>\n", F.Name.c_str(),
+                 Grid[0], Grid[1], Grid[2], Block[0], Block[1], Block[2]);
+  if (F.Name == "compare")
+    compare(argument<Findings *>(Arguments, 0), argument<void *>(Arguments, 1),
+            argument<void *>(Arguments, 2), argument<u64>(Arguments, 3),
+            argument<u64>(Arguments, 4), argument<u64>(Arguments, 5),
+            argument<u64>(Arguments, 6));
+  else
+    runCopy(F, Arguments);
+  GPU.IsCacheCold = false;
+}
+
+void *standin::createEvent() {
+  ++GPU.LiveHandles;
+  return new Event;
+}
+
+void standin::destroyEvent(void *Handle) {
+  --GPU.LiveHandles;
+  delete static_cast<Event *>(Handle);
+}
+
+void standin::record(void *Handle) {
+  static_cast<Event *>(Handle)->Seconds = GPU.Clock;
+}
+
+void standin::synchronize() { GPU.SynchronizedAt = GPU.Clock; }
+
+float standin::elapsedMilliseconds(void *Start, void *Stop) {
+  double From = static_cast<Event *>(Start)->Seconds;
+  double To = static_cast<Event *>(Stop)->Seconds;
+  require(From >= 0 && To >= From, "the events were not recorded in order");
+  require(To <= GPU.SynchronizedAt, "an event was read before it was reached");
+  return (To - From) * 1e3;
+}

@@ -1,0 +1,3 @@
+#!/bin/sh
+echo hello
+exit "${GREETING_STATUS:-0}"
