@@ -11,7 +11,7 @@ from . import BENCH, BenchError
 from .count import ARCHS
 from .toolchain import Command, Toolchain
 
-SMALL, LARGE = 20, 200
+SMALL, LARGE = 50, 500
 GROWTH_LIMIT = 15
 
 

@@ -15,6 +15,7 @@ using namespace gpuidx::harness;
 
 static std::vector<void *> argumentArray(Dispatch &D) {
   std::vector<void *> Array;
+  Array.reserve(D.Arguments.size());
   for (Dispatch::Value &Argument : D.Arguments)
     Array.push_back(Argument.Bytes.data());
   return Array;

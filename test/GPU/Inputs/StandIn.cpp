@@ -8,7 +8,6 @@
 #include <elf.h>
 #include <list>
 #include <map>
-#include <random>
 #include <string>
 
 // compare.cu runs as one thread, whose grid-stride loop then does all the work.
@@ -56,7 +55,7 @@ struct State {
   unsigned ModulesLoaded = 0, LiveHandles = 0;
   double Clock = 0, SynchronizedAt = 0;
   bool IsCacheCold = false, HasFaulted = false;
-  std::minstd_rand Noise; // NOLINT(bugprone-random-generator-seed)
+  unsigned Launches = 0;
 
   ~State() {
     require(Allocations.empty() && !LiveHandles, "something was not released");
@@ -169,7 +168,7 @@ static void runCopy(const Function &F, void **Arguments) {
 
   double Seconds = 8 * Count / (F.Name == "copy_u32" ? 250e9 : 500e9);
   if (!setting("STANDIN_NOISE").empty())
-    Seconds *= std::uniform_real_distribution(0.9, 1.1)(GPU.Noise);
+    Seconds *= 0.9 + 0.02 * (GPU.Launches++ % 11);
   GPU.Clock += GPU.IsCacheCold ? Seconds : 0;
 }
 
