@@ -6,6 +6,7 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/InlineCost.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
@@ -35,9 +36,22 @@ void gpuidx::settle(CallInst &Call) {
   Call.addFnAttr(Attribute::get(Call.getContext(), Settled));
 }
 
+DebugLoc gpuidx::userLocation(const CallInst &Call) {
+  auto IsWrapper = [](StringRef Name) {
+    return is_contained({"pow", "powf", "powi", "powif", "__powf"},
+                        Name.split('<').first);
+  };
+  DILocation *At = Call.getDebugLoc();
+  while (At && At->getInlinedAt() &&
+         IsWrapper(At->getScope()->getSubprogram()->getName()))
+    At = At->getInlinedAt();
+  return At;
+}
+
 void gpuidx::reportKept(CallInst &Call, StringRef Name, StringRef Reason) {
   OptimizationRemarkEmitter(Call.getFunction(), /*BFI=*/nullptr).emit([&] {
-    return OptimizationRemarkMissed("gpuidx-pow", Name, &Call)
+    return OptimizationRemarkMissed("gpuidx-pow", Name, userLocation(Call),
+                                    Call.getParent())
            << "kept a call of pow: " << Reason;
   });
 }

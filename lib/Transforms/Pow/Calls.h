@@ -18,6 +18,9 @@ llvm::SmallVector<llvm::CallInst *> powCalls(llvm::Function &F,
 /// the pass runs.
 void settle(llvm::CallInst &Call);
 
+/// Where the user wrote Call, which is outside the headers' wrappers.
+llvm::DebugLoc userLocation(const llvm::CallInst &Call);
+
 /// Emits the remark for a call that is left.
 void reportKept(llvm::CallInst &Call, llvm::StringRef Name,
                 llvm::StringRef Reason);

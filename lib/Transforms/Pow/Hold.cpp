@@ -65,8 +65,8 @@ PreservedAnalyses HoldPowPass::run(Module &M, ModuleAnalysisManager &AM) {
     return PreservedAnalyses::all();
   // A helper that opts out must keep its pow after it is inlined into a kernel.
   auto &FAM = AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
-  bool Changed = inlinePowHelpers(M, *T, FAM, [](const Function &F) {
-    return !F.hasOptNone() && optsOut(F);
+  bool Changed = inlinePowHelpers(M, *T, FAM, [&](const Function &F) {
+    return !F.hasOptNone() && optsOut(F) && !T->isKernel(F);
   });
   for (Function &F : M) {
     for (CallInst *Call : powCalls(F, *T)) {
@@ -85,8 +85,42 @@ PreservedAnalyses HoldPowPass::run(Module &M, ModuleAnalysisManager &AM) {
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }
 
+/// What the simplification pipeline would have done after inlining.
+static void simplify(Function &F, FunctionAnalysisManager &FAM) {
+  FunctionPassManager Passes;
+  Passes.addPass(EarlyCSEPass());
+  Passes.addPass(InstCombinePass());
+  Passes.addPass(SimplifyCFGPass());
+  FAM.invalidate(F, PreservedAnalyses::none());
+  Passes.run(F, FAM);
+}
+
+static void erase(Function &F, FunctionAnalysisManager &FAM) {
+  FAM.clear(F, F.getName());
+  F.eraseFromParent();
+}
+
+/// Under finite math a call rules out NaNs and infinities by `nofpclass`, which
+/// inlining drops. Unheld, pow would have lost its special cases inside a
+/// wrapper with those attributes. This makes a copy of pow that has lost them.
+static Function *copyForFiniteMath(CallInst &Call,
+                                   FunctionAnalysisManager &FAM) {
+  if (Call.getRetNoFPClass() == fcNone)
+    return nullptr;
+  ValueToValueMapTy Map;
+  Function *Copy = CloneFunction(Call.getCalledFunction(), Map);
+  LLVMContext &Context = Call.getContext();
+  Copy->addRetAttr(
+      Attribute::getWithNoFPClass(Context, Call.getRetNoFPClass()));
+  for (Argument &A : Copy->args())
+    if (FPClassTest Excluded = Call.getParamNoFPClass(A.getArgNo()))
+      A.addAttr(Attribute::getWithNoFPClass(Context, Excluded));
+  simplify(*Copy, FAM);
+  return Copy;
+}
+
 /// Returns whether Call was inlined.
-static bool release(CallInst &Call) {
+static bool release(CallInst &Call, FunctionAnalysisManager &FAM) {
   Call.removeFnAttr(Held);
   Call.removeFnAttr(Attribute::NoInline);
   Call.removeFnAttr(Attribute::NoMerge);
@@ -95,8 +129,15 @@ static bool release(CallInst &Call) {
       (Call.isNoInline() || Caller.hasOptNone() || Caller.hasOptSize() ||
        !AttributeFuncs::areInlineCompatible(Caller, Pow)))
     return false;
+  Function *Copy = copyForFiniteMath(Call, FAM);
+  if (Copy)
+    Call.setCalledFunction(Copy);
   InlineFunctionInfo Info;
-  return InlineFunction(Call, Info, /*MergeAttributes=*/true).isSuccess();
+  bool Inlined =
+      InlineFunction(Call, Info, /*MergeAttributes=*/true).isSuccess();
+  if (Copy && Inlined)
+    erase(*Copy, FAM);
+  return Inlined;
 }
 
 PreservedAnalyses ReleasePowPass::run(Module &M, ModuleAnalysisManager &AM) {
@@ -119,24 +160,14 @@ PreservedAnalyses ReleasePowPass::run(Module &M, ModuleAnalysisManager &AM) {
     for (User *U : to_vector(Pow->users())) {
       auto *Call = dyn_cast<CallInst>(U);
       Function *Caller = Call ? Call->getCaller() : nullptr;
-      if (Call && isHeld(*Call) && release(*Call))
+      if (Call && isHeld(*Call) && release(*Call, FAM))
         Callers.insert(Caller);
     }
     Pow->removeDeadConstantUsers();
-    if (Pow->isDefTriviallyDead()) {
-      FAM.clear(*Pow, Pow->getName());
-      Pow->eraseFromParent();
-    }
+    if (Pow->isDefTriviallyDead())
+      erase(*Pow, FAM);
   }
-
-  // What the simplification pipeline would have done after inlining.
-  FunctionPassManager Cleanup;
-  Cleanup.addPass(EarlyCSEPass());
-  Cleanup.addPass(InstCombinePass());
-  Cleanup.addPass(SimplifyCFGPass());
-  for (Function *Caller : Callers) {
-    FAM.invalidate(*Caller, PreservedAnalyses::none());
-    Cleanup.run(*Caller, FAM);
-  }
+  for (Function *Caller : Callers)
+    simplify(*Caller, FAM);
   return PreservedAnalyses::none();
 }

@@ -147,7 +147,8 @@ std::optional<Form> PowRewriter::choose(CallInst &Call) {
 
 void PowRewriter::report(CallInst &Call, Form How) {
   ORE.emit([&] {
-    OptimizationRemark Remark(DEBUG_TYPE, "Expanded", &Call);
+    OptimizationRemark Remark(DEBUG_TYPE, "Expanded", userLocation(Call),
+                              Call.getParent());
     Remark << "expanded pow ";
     switch (How) {
     case Form::Accurate:
