@@ -3,11 +3,13 @@
 gpuidx_add_library(GPUIdxHarness
   SOURCES
     Argument.cpp
+    Check.cpp
     Compare.cpp
     Device.cpp
     Launch.cpp
     LaunchFile.cpp
     Scalar.cpp
-  LINK GPUIdxLLVMHeaders)
+  LINK GPUIdxLLVMHeaders GPUIdxPlan)
 
+add_subdirectory(CPU)
 add_subdirectory(GPU)

@@ -1,0 +1,37 @@
+//===- CPUDevice.h - Run NVPTX, AMDGPU and AIR IR on the host ---*- C++ -*-===//
+
+#ifndef GPUIDX_HARNESS_CPUDEVICE_H
+#define GPUIDX_HARNESS_CPUDEVICE_H
+
+#include "gpuidx/Harness/Device.h"
+
+namespace llvm {
+class Module;
+} // namespace llvm
+
+namespace gpuidx::harness {
+
+struct CPUOptions {
+  /// ULP added to the magnitude of every approximate instruction's result.
+  int ApproxError = 0;
+  /// A thread that takes more loop iterations than this has a fault.
+  uint64_t MaxIterations = 1'000'000'000;
+  /// Host threads; 0 is one for each core.
+  unsigned Jobs = 0;
+};
+
+class CPUDevice : public Device {
+public:
+  static llvm::Expected<std::unique_ptr<CPUDevice>> create();
+
+  /// Loads verified IR. M's context must outlive the program.
+  virtual std::unique_ptr<Program>
+  loadModule(std::unique_ptr<llvm::Module> M) = 0;
+
+  /// Read by each run.
+  CPUOptions Options;
+};
+
+} // namespace gpuidx::harness
+
+#endif

@@ -1,0 +1,9 @@
+gpuidx_add_tool(gpuidx-run
+  SOURCES
+    Report.cpp
+    Source.cpp
+    Versions.cpp
+    gpuidx-run.cpp
+  LINK GPUIdxCPUDevice GPUIdxGPU GPUIdxDriver)
+set_source_files_properties(Source.cpp PROPERTIES
+  COMPILE_DEFINITIONS GPUIDX_LLVM_TOOLS="${LLVM_TOOLS_BINARY_DIR}")

@@ -1,0 +1,198 @@
+//===- Report.cpp - What gpuidx-run found, as text or JSON ----------------===//
+
+#include "Report.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Format.h"
+#include "llvm/Support/JSON.h"
+
+using namespace llvm;
+using namespace gpuidx;
+using namespace gpuidx::harness;
+using namespace gpuidx::run;
+
+constexpr int SchemaVersion = 1;
+
+bool LaunchResult::passed() const {
+  return Fault.empty() && all_of(Versions, [](const VersionResult &V) {
+           return V.Found.passed();
+         });
+}
+
+const VersionResult *LaunchResult::bestPlanned() const {
+  const VersionResult *Best = nullptr;
+  unsigned Count = 0;
+  for (const VersionResult &V : Versions)
+    if (V.HadPlan && V.Timed) {
+      ++Count;
+      if (!Best || V.Timed->Time.Seconds < Best->Timed->Time.Seconds)
+        Best = &V;
+    }
+  return Count > 1 ? Best : nullptr;
+}
+
+/// As if the kernel read or wrote each byte of its buffers once.
+static double bandwidth(const Launch &L, const Speed &S) {
+  double Bytes = 0;
+  for (const Buffer &B : L.Buffers)
+    Bytes += B.bytes();
+  return Bytes / S.Time.Seconds;
+}
+
+static unsigned grainOf(const Verdict &V) {
+  return V.Variant ? V.Variant->Grain : 1;
+}
+
+static void printIndented(StringRef Text, raw_ostream &OS) {
+  OS << join(split(Text, '\n'), "\n  ") << '\n';
+}
+
+static void printSpeed(const Setup &S, const LaunchResult &R, const Speed &Own,
+                       raw_ostream &OS) {
+  double Rate = bandwidth(*R.L, Own);
+  OS << format("    %.2f us (spread %.1f%%, %u samples), %.0f GB/s (%.0f%% of "
+               "copy), ",
+               Own.Time.Seconds * 1e6, Own.Time.Spread * 100, Own.Time.Samples,
+               Rate / 1e9, Rate / S.CopyBandwidth * 100);
+  if (Own.Registers)
+    OS << *Own.Registers << " registers, ";
+  OS << format("speed-up %.2fx\n", R.Timed->Time.Seconds / Own.Time.Seconds);
+}
+
+static void printVersion(const Launch &L, const VersionResult &V,
+                         raw_ostream &OS) {
+  const Comparison &C = V.Found.Values;
+  OS << "  " << V.Label << ": ";
+  if (!V.Found.Fault.empty())
+    printIndented("FAULT: " + V.Found.Fault, OS);
+  else if (C.same())
+    OS << "same in " << C.Compared << " elements";
+  if (C.First)
+    OS << (V.Found.Fault.empty() ? "" : "    and ") << "DIFFERENT in "
+       << C.Different << " of " << C.Compared << " elements; first in "
+       << C.First->describe(L) << '\n';
+  if (V.Found.passed()) {
+    if (V.Ulp)
+      OS << ", worst difference " << C.WorstUlp << " ULP of " << V.Ulp
+         << " allowed";
+    if (C.Skipped)
+      OS << "; " << C.Skipped << " more were written by one side only";
+    OS << (C.Changed ? "\n" : ", but the original changed none\n");
+  }
+
+  const Dispatch &D = V.Found.Launched;
+  if (V.Found.Variant)
+    OS << "    ran " << D.Kernel << ": grid " << formatDim3(D.Grid)
+       << ", block " << formatDim3(D.Block) << ", grain " << grainOf(V.Found)
+       << '\n';
+  else if (V.HadPlan)
+    OS << "    ran " << D.Kernel << ": no variant applies\n";
+}
+
+void run::printText(const Setup &S, const LaunchResult &R, raw_ostream &OS) {
+  OS << R.L->Kernel << ": grid " << formatDim3(R.L->Grid) << ", block "
+     << formatDim3(R.L->Block) << ", on " << S.Device << '\n';
+  if (!R.Fault.empty())
+    printIndented("  original: FAULT: " + R.Fault, OS);
+  if (!R.UndefinedBehavior.empty())
+    printIndented("  original: undefined behaviour: " + R.UndefinedBehavior,
+                  OS);
+  for (const auto &[Name, Values] : R.Printed)
+    OS << "  " << Name << " = " << join(Values, " ") << '\n';
+  if (R.Timed) {
+    OS << "  original:\n";
+    printSpeed(S, R, *R.Timed, OS);
+  }
+  for (const VersionResult &V : R.Versions) {
+    printVersion(*R.L, V, OS);
+    if (V.Timed)
+      printSpeed(S, R, *V.Timed, OS);
+  }
+  if (const VersionResult *Best = R.bestPlanned())
+    OS << "  best: -gpuidx-grain=" << grainOf(Best->Found) << '\n';
+  OS.flush();
+}
+
+static void writeSpeed(const LaunchResult &R, const Speed &Own,
+                       json::OStream &Out) {
+  Out.attribute("seconds", Own.Time.Seconds);
+  Out.attribute("spread", Own.Time.Spread);
+  Out.attribute("samples", Own.Time.Samples);
+  Out.attribute("bytes_per_second", bandwidth(*R.L, Own));
+  Out.attribute("speed_up", R.Timed->Time.Seconds / Own.Time.Seconds);
+  if (Own.Registers)
+    Out.attribute("registers", *Own.Registers);
+}
+
+/// Names come from the user's module, and may be any bytes.
+static std::string text(StringRef Bytes) {
+  return json::isUTF8(Bytes) ? Bytes.str() : json::fixUTF8(Bytes);
+}
+
+static void writeVersion(const LaunchResult &R, const VersionResult &V,
+                         json::OStream &Out) {
+  const Comparison &C = V.Found.Values;
+  const char *Status = C.same() ? "same" : "different";
+  Out.attribute("mode", V.Label);
+  Out.attribute("status", V.Found.Fault.empty() ? Status : "fault");
+  if (!V.Found.Fault.empty())
+    Out.attribute("fault", text(V.Found.Fault));
+  Out.attribute("kernel", text(V.Found.Launched.Kernel));
+  Out.attribute("grid", json::Array(V.Found.Launched.Grid));
+  Out.attribute("block", json::Array(V.Found.Launched.Block));
+  Out.attribute("grain", grainOf(V.Found));
+  Out.attribute("compared", C.Compared);
+  Out.attribute("different", C.Different);
+  Out.attribute("skipped", C.Skipped);
+  Out.attribute("ulp", V.Ulp);
+  Out.attribute("worst_ulp", C.WorstUlp);
+  if (C.First)
+    Out.attributeObject("first", [&] {
+      const Buffer &B = R.L->Buffers[C.First->Buffer];
+      Out.attribute("buffer", text(B.Name));
+      Out.attribute("element", C.First->Element);
+      Out.attribute("expected", B.Type.format(C.First->Expected));
+      Out.attribute("actual", B.Type.format(C.First->Actual));
+    });
+  if (V.Timed)
+    writeSpeed(R, *V.Timed, Out);
+}
+
+static void writeLaunch(const LaunchResult &R, json::OStream &Out) {
+  Out.attribute("kernel", text(R.L->Kernel));
+  Out.attribute("passed", R.passed());
+  Out.attributeObject("original", [&] {
+    if (!R.Fault.empty())
+      Out.attribute("fault", text(R.Fault));
+    if (!R.UndefinedBehavior.empty())
+      Out.attribute("undefined_behaviour", text(R.UndefinedBehavior));
+    if (R.Timed)
+      writeSpeed(R, *R.Timed, Out);
+    if (!R.Printed.empty())
+      Out.attributeObject("buffers", [&] {
+        for (const auto &[Name, Values] : R.Printed)
+          Out.attribute(text(Name), Values);
+      });
+  });
+  Out.attributeArray("results", [&] {
+    for (const VersionResult &V : R.Versions)
+      Out.object([&] { writeVersion(R, V, Out); });
+  });
+  if (const VersionResult *Best = R.bestPlanned())
+    Out.attribute("best_grain", grainOf(Best->Found));
+}
+
+void run::printJSON(const Setup &S, ArrayRef<LaunchResult> Results,
+                    raw_ostream &OS) {
+  json::OStream Out(OS, 2);
+  Out.object([&] {
+    Out.attribute("version", SchemaVersion);
+    Out.attribute("device", S.Device);
+    if (S.CopyBandwidth > 0)
+      Out.attribute("copy_bytes_per_second", S.CopyBandwidth);
+    Out.attributeArray("launches", [&] {
+      for (const LaunchResult &R : Results)
+        Out.object([&] { writeLaunch(R, Out); });
+    });
+  });
+  OS << '\n';
+}

@@ -1,0 +1,81 @@
+//===- Source.cpp - Have clang turn source into IR ------------------------===//
+
+#include "Source.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Program.h"
+
+using namespace llvm;
+using namespace gpuidx;
+using namespace gpuidx::run;
+
+/// It must be of our LLVM's version, or its bitcode may be unreadable.
+static Expected<std::string> findClang() {
+  std::string Name = "clang-" + std::to_string(LLVM_VERSION_MAJOR);
+  for (const auto &Found :
+       {sys::findProgramByName(Name),
+        sys::findProgramByName("clang", {GPUIDX_LLVM_TOOLS})})
+    if (Found)
+      return *Found;
+  return createStringError("cannot find clang, which compiles source files; "
+                           "install " +
+                           Name);
+}
+
+static std::vector<std::string> languageFlags(StringRef Suffix,
+                                              const InputOptions &Options) {
+  std::string Arch = Options.Target.Arch;
+  if (Arch.empty())
+    Arch = Suffix == ".cu" ? "sm_90" : "gfx942";
+  if (Suffix == ".cl")
+    return {"--target=amdgcn-amd-amdhsa", "-mcpu=" + Arch, "-nogpulib"};
+
+  bool IsHIP = StringRef(Arch).starts_with("gfx");
+  std::vector<std::string> Flags{IsHIP ? "-xhip" : "-xcuda",
+                                 "--offload-arch=" + Arch, "--cuda-device-only",
+                                 "-Wno-unknown-cuda-version"};
+  std::string Cuda = Options.Paths.Cuda;
+  if (Cuda.empty())
+    Cuda = sys::Process::GetEnv("CUDA_PATH").value_or("");
+  if (!IsHIP && !Cuda.empty())
+    Flags.push_back("--cuda-path=" + Cuda);
+  if (IsHIP && !Options.Paths.RocmDeviceLibs.empty())
+    Flags.push_back("--rocm-device-lib-path=" + Options.Paths.RocmDeviceLibs);
+  if (!Options.LinkDeviceLibraries)
+    Flags.push_back("-nogpulib");
+  return Flags;
+}
+
+Expected<std::unique_ptr<MemoryBuffer>>
+run::readAsIR(StringRef Path, const InputOptions &Options) {
+  Expected<std::unique_ptr<MemoryBuffer>> File = driver::readFile(Path);
+  StringRef Suffix = sys::path::extension(Path);
+  if (!File || (Suffix != ".cu" && Suffix != ".hip" && Suffix != ".cl"))
+    return File;
+
+  Expected<std::string> Clang = findClang();
+  if (!Clang)
+    return Clang.takeError();
+  SmallString<128> Output;
+  if (std::error_code EC =
+          sys::fs::createTemporaryFile("gpuidx-run", "bc", Output))
+    return createStringError("cannot make a temporary file: " + EC.message());
+  FileRemover Remover(Output);
+
+  std::vector<std::string> Flags = languageFlags(Suffix, Options);
+  append_range(Flags, Options.ClangFlags);
+  SmallVector<StringRef> Args{*Clang, "-O3", "-gline-tables-only",
+                              "-fno-discard-value-names"};
+  append_range(Args, Flags);
+  Args.append({"-Xclang", "-disable-llvm-passes", "-emit-llvm", "-c", "-o",
+               Output, "--", Path});
+  if (sys::ExecuteAndWait(*Clang, Args) != 0)
+    return createStringError(Path + ": clang could not compile it");
+  File = driver::readFile(Output);
+  if (!File)
+    return File;
+  return MemoryBuffer::getMemBufferCopy((*File)->getBuffer(), Path);
+}

@@ -1,0 +1,71 @@
+//===- Versions.cpp - A module before and after, on a device --------------===//
+
+#include "Versions.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace llvm;
+using namespace gpuidx;
+using namespace gpuidx::run;
+
+Expected<Input> run::readInput(ArrayRef<std::string> Paths,
+                               LLVMContext &Context,
+                               const InputOptions &Options) {
+  std::unique_ptr<Module> Linked;
+  for (const std::string &Path : Paths) {
+    Expected<std::unique_ptr<MemoryBuffer>> File = readAsIR(Path, Options);
+    if (!File)
+      return File.takeError();
+    auto M = driver::readModule(**File, Context, Options.Target);
+    if (!M)
+      return M.takeError();
+    if (!Linked)
+      Linked = std::move(*M);
+    else if (Error E = driver::linkModule(*Linked, std::move(*M)))
+      return E;
+  }
+  auto For = driver::Machine::create(*Linked, Options.Target);
+  if (!For)
+    return For.takeError();
+  if (Options.LinkDeviceLibraries)
+    if (Error E = driver::linkDeviceLibraries(*Linked, *For, Options.Paths))
+      return E;
+  return Input{std::move(Linked), std::move(*For)};
+}
+
+bool Version::rewrotePow(StringRef Kernel) const {
+  return any_of(Details.Remarks, [&](const driver::Remark &R) {
+    return R.What == driver::Remark::Passed && R.Pass == "gpuidx-pow" &&
+           (R.Function == Kernel || !is_contained(Details.Kernels, R.Function));
+  });
+}
+
+Expected<Version> Loader::loadUnchanged(std::string Label, const Input &In) {
+  if (CPU)
+    return Version{std::move(Label), CPU->loadModule(CloneModule(*In.IR))};
+  driver::OptimizeOptions Options;
+  Options.Stock = true;
+  return load(std::move(Label), In, Options);
+}
+
+Expected<Version> Loader::load(std::string Label, const Input &In,
+                               const driver::OptimizeOptions &Options) {
+  Version V{std::move(Label)};
+  std::unique_ptr<Module> M = CloneModule(*In.IR);
+  if (Error E = driver::optimize(*M, In.For, Options).moveInto(V.Details))
+    return E;
+  if (CPU) {
+    V.Code = CPU->loadModule(std::move(M));
+    return V;
+  }
+  // NVIDIA's driver compiles PTX itself, so the toolkit need not be there.
+  Expected<std::string> Code = driver::emit(
+      *M, In.For,
+      In.For.family() == driver::Machine::NVPTX ? driver::Format::Assembly
+                                                : driver::Format::Object,
+      Paths);
+  if (!Code)
+    return Code.takeError();
+  if (Error E = On.load(*Code).moveInto(V.Code))
+    return E;
+  return V;
+}

@@ -1,0 +1,52 @@
+//===- Versions.h - A module before and after, on a device ------*- C++ -*-===//
+
+#ifndef GPUIDX_TOOLS_RUN_VERSIONS_H
+#define GPUIDX_TOOLS_RUN_VERSIONS_H
+
+#include "Source.h"
+#include "gpuidx/Harness/CPUDevice.h"
+#include "llvm/IR/Module.h"
+
+namespace gpuidx::run {
+
+/// A module with its device libraries, and the processor that it is for.
+struct Input {
+  std::unique_ptr<llvm::Module> IR;
+  driver::Machine For;
+};
+
+/// Reads the files and links them.
+llvm::Expected<Input> readInput(llvm::ArrayRef<std::string> Paths,
+                                llvm::LLVMContext &Context,
+                                const InputOptions &Options);
+
+struct Version {
+  /// "original", "inplace", "planned", "grain=4" or "against".
+  std::string Label;
+  std::unique_ptr<harness::Program> Code;
+  driver::Outcome Details;
+
+  const plan::Plan *plan() const {
+    return Details.Plan ? &*Details.Plan : nullptr;
+  }
+  /// Whether pow was rewritten in Kernel, or in a function that it may call.
+  bool rewrotePow(llvm::StringRef Kernel) const;
+};
+
+/// Puts copies of an Input on a device.
+struct Loader {
+  harness::Device &On;
+  /// On, if that is the CPU.
+  harness::CPUDevice *CPU;
+  driver::SearchPaths Paths;
+
+  /// On the CPU, the module as it is. On a GPU, after LLVM's -O3 alone: that is
+  /// the time to beat.
+  llvm::Expected<Version> loadUnchanged(std::string Label, const Input &In);
+  llvm::Expected<Version> load(std::string Label, const Input &In,
+                               const driver::OptimizeOptions &Options);
+};
+
+} // namespace gpuidx::run
+
+#endif

@@ -1,0 +1,425 @@
+//===- gpuidx-run.cpp - Run a kernel before and after, and compare --------===//
+
+#include "Report.h"
+#include "Versions.h"
+#include "gpuidx/Harness/GPUDevice.h"
+#include "gpuidx/Harness/Signature.h"
+#include "gpuidx/Plan/Format.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace llvm;
+using namespace gpuidx;
+using namespace gpuidx::harness;
+using namespace gpuidx::run;
+
+constexpr StringLiteral ToolName = "gpuidx-run";
+
+static cl::OptionCategory LaunchFlags("Launch options");
+static cl::OptionCategory CheckFlags("Checking options");
+static cl::OptionCategory InputFlags("Input options");
+
+static cl::list<std::string>
+    InputPaths(cl::Positional, cl::OneOrMore,
+               cl::desc("<.ll, .bc, .cu, .hip or .cl files>"),
+               cl::cat(InputFlags));
+static cl::opt<std::string>
+    Arch("arch",
+         cl::desc("sm_90, gfx942, ... (default: the GPU's, or the input's)"),
+         cl::value_desc("gpu"), cl::cat(InputFlags));
+static cl::list<std::string>
+    ClangFlags("clang-flag", cl::desc("Pass a flag to clang, for source files"),
+               cl::value_desc("flag"), cl::cat(InputFlags));
+static cl::opt<std::string>
+    CudaPath("cuda-path",
+             cl::desc("CUDA toolkit (default: CUDA_PATH, or the usual places)"),
+             cl::value_desc("folder"), cl::cat(InputFlags));
+static cl::opt<std::string>
+    RocmPath("rocm-device-lib-path",
+             cl::desc("Folder of ocml.bc (default: HIP_DEVICE_LIB_PATH, or "
+                      "the usual places)"),
+             cl::value_desc("folder"), cl::cat(InputFlags));
+static cl::opt<bool> NoDeviceLibs(
+    "no-device-libs",
+    cl::desc("Do not link libdevice or ROCm; the CPU uses the host's math"),
+    cl::cat(InputFlags));
+
+static cl::opt<std::string>
+    LaunchPath("launch", cl::desc("Read the launches from a JSON file"),
+               cl::value_desc("file"), cl::cat(LaunchFlags));
+static cl::opt<std::string>
+    KernelName("kernel",
+               cl::desc("The kernel, if the module has several. With --launch, "
+                        "runs only its launches"),
+               cl::value_desc("name"), cl::cat(LaunchFlags));
+static cl::opt<std::string> Grid("grid", cl::desc("Blocks in the grid"),
+                                 cl::value_desc("X[,Y,Z]"),
+                                 cl::cat(LaunchFlags));
+static cl::opt<std::string> Block("block", cl::desc("Threads in a block"),
+                                  cl::value_desc("X[,Y,Z]"),
+                                  cl::cat(LaunchFlags));
+static cl::list<std::string>
+    Arguments("arg",
+              cl::desc("The next argument: i64:7, f32:0.5, buf:f32:1000, or a "
+                       "struct such as buf:i32:8,i64:3,5"),
+              cl::value_desc("value"), cl::cat(LaunchFlags));
+static cl::opt<unsigned> SharedBytes("shared",
+                                     cl::desc("Dynamic shared memory"),
+                                     cl::value_desc("bytes"),
+                                     cl::cat(LaunchFlags));
+static cl::opt<uint64_t> Seed("seed",
+                              cl::desc("For random contents (default: 1)"),
+                              cl::cat(LaunchFlags));
+static cl::list<std::string>
+    Blocks("blocks",
+           cl::desc("Run only these blocks, on the CPU, with buffers of any "
+                    "size: 0-3,70000,last"),
+           cl::CommaSeparated, cl::value_desc("list"), cl::cat(LaunchFlags));
+
+enum class Where { Auto, CPU, CUDA, HIP };
+static cl::opt<Where> DeviceKind(
+    "device", cl::desc("Where to run"),
+    cl::values(clEnumValN(Where::Auto, "auto",
+                          "A GPU that can, or else the CPU (default)"),
+               clEnumValN(Where::CPU, "cpu", "The IR itself, with checks"),
+               clEnumValN(Where::CUDA, "cuda", "An NVIDIA GPU"),
+               clEnumValN(Where::HIP, "hip", "An AMD GPU")),
+    cl::cat(CheckFlags));
+enum class Mode { Both, InPlace, Planned, Original };
+static cl::opt<Mode> Modes(
+    "mode", cl::desc("What to compare with the original"),
+    cl::values(clEnumValN(Mode::Both, "both", "Both of the next (default)"),
+               clEnumValN(Mode::InPlace, "inplace", "The kernel, optimized"),
+               clEnumValN(Mode::Planned, "planned", "What its plan launches"),
+               clEnumValN(Mode::Original, "original", "Nothing")),
+    cl::cat(CheckFlags));
+static cl::opt<std::string>
+    AgainstPath("against",
+                cl::desc("Compare with this module, not the optimizer's"),
+                cl::value_desc("file"), cl::cat(CheckFlags));
+static cl::opt<std::string>
+    PlanPath("plan", cl::desc("Launch that module through this plan"),
+             cl::value_desc("file"), cl::cat(CheckFlags));
+static cl::opt<bool>
+    TryGrains("try-grains",
+              cl::desc("Check each grain and, on a GPU, name the fastest"),
+              cl::cat(CheckFlags));
+static cl::opt<uint64_t>
+    Ulp("ulp",
+        cl::desc("How far floats may differ (default: 0, or 8 where pow was "
+                 "rewritten)"),
+        cl::cat(CheckFlags));
+static cl::opt<int> ApproxError(
+    "approx-error",
+    cl::desc("On the CPU, ULP by which approximate instructions err: -1, 0 "
+             "(default) or 1"),
+    cl::cat(CheckFlags));
+static cl::opt<uint64_t>
+    MaxIterations("max-iterations",
+                  cl::desc("On the CPU, loop iterations after which a thread "
+                           "has a fault (default: 10^9)"),
+                  cl::init(CPUOptions().MaxIterations), cl::cat(CheckFlags));
+static cl::list<std::string>
+    Print("print", cl::desc("Print these buffers as the original left them"),
+          cl::CommaSeparated, cl::value_desc("names"), cl::cat(CheckFlags));
+static cl::opt<bool> JSON("json", cl::desc("Print the results as JSON"),
+                          cl::cat(CheckFlags));
+
+static Error checkFlags() {
+  if (!LaunchPath.empty() &&
+      (!Grid.empty() || !Block.empty() || !Arguments.empty() || SharedBytes))
+    return createStringError(
+        "--launch cannot be combined with --grid, --block, --arg or --shared");
+  if (LaunchPath.empty() && (Grid.empty() || Block.empty()))
+    return createStringError("give --grid and --block, or --launch=FILE");
+  if (!PlanPath.empty() && AgainstPath.empty())
+    return createStringError("--plan needs --against, the module of the plan");
+  if (Modes.getNumOccurrences() + TryGrains + !AgainstPath.empty() > 1)
+    return createStringError(
+        "give only one of --mode, --against and --try-grains");
+  if (std::abs(ApproxError) > 1)
+    return createStringError("--approx-error must be -1, 0 or 1");
+  return Error::success();
+}
+
+static Error launchFromFlags(Launch &L) {
+  L.Kernel = KernelName;
+  L.SharedBytes = SharedBytes;
+  if (Error E = parseDim3(Grid, "grid").moveInto(L.Grid))
+    return E;
+  if (Error E = parseDim3(Block, "block").moveInto(L.Block))
+    return E;
+  for (const std::string &Text : Arguments)
+    if (Error E = L.addArgument(Text))
+      return E;
+  return Error::success();
+}
+
+static Expected<std::vector<Launch>> readLaunches() {
+  std::vector<Launch> Launches(1);
+  if (Error E = LaunchPath.empty()
+                    ? launchFromFlags(Launches.front())
+                    : readLaunchFile(LaunchPath).moveInto(Launches))
+    return E;
+  erase_if(Launches, [](const Launch &L) {
+    return !KernelName.empty() && !L.Kernel.empty() && L.Kernel != KernelName;
+  });
+  if (Launches.empty())
+    return createStringError(LaunchPath + " has no launch of '" + KernelName +
+                             "'");
+  for (Launch &L : Launches) {
+    if (L.Kernel.empty())
+      L.Kernel = KernelName;
+    if (Seed.getNumOccurrences())
+      L.Seed = Seed;
+    if (Ulp.getNumOccurrences())
+      L.Ulp = Ulp;
+    if (!Blocks.empty())
+      L.Blocks.clear();
+    for (const std::string &Text : Blocks)
+      if (Error E = L.addBlocks(Text))
+        return E;
+  }
+  return Launches;
+}
+
+/// Null for the CPU.
+static Expected<std::unique_ptr<GPUDevice>> openGPU(ArrayRef<Launch> Launches) {
+  bool NeedsCPU = ApproxError || MaxIterations.getNumOccurrences() ||
+                  any_of(Launches, [](auto &L) { return !L.Blocks.empty(); });
+  if (DeviceKind == Where::CPU || (DeviceKind == Where::Auto && NeedsCPU))
+    return nullptr;
+  if (NeedsCPU)
+    return createStringError(
+        "--blocks, --approx-error and --max-iterations need --device=cpu");
+  if (DeviceKind != Where::Auto)
+    return GPUDevice::open(DeviceKind == Where::CUDA ? Vendor::CUDA
+                                                     : Vendor::HIP);
+  auto GPU = expectedToOptional(GPUDevice::openAny());
+  if (!GPU || (!Arch.empty() && Arch != (*GPU)->arch()))
+    return nullptr;
+  return std::move(*GPU);
+}
+
+static Error printBuffer(const Launch &L, const Memory &M, StringRef Name,
+                         LaunchResult &R) {
+  auto B = find_if(L.Buffers, [&](const Buffer &B) { return B.Name == Name; });
+  if (B == L.Buffers.end())
+    return createStringError("--print: no buffer is named '" + Name + "'");
+  unsigned Index = B - L.Buffers.begin(), Size = B->Type.Size;
+  // A buffer of which only a part was run may be far too large to show.
+  for (Range Part :
+       M.written(Index).value_or(std::vector<Range>{{0, B->bytes()}})) {
+    uint64_t First = Part.Begin / Size;
+    std::vector<uint8_t> Bytes(alignTo(Part.End, Size) - First * Size);
+    if (Error E = M.read(Index, First * Size, Bytes))
+      return E;
+    std::vector<std::string> Values;
+    for (size_t At = 0; At < Bytes.size(); At += Size) {
+      uint64_t Bits = 0;
+      std::memcpy(&Bits, &Bytes[At], Size);
+      Values.push_back(B->Type.format(Bits));
+    }
+    R.Printed.emplace_back(
+        (First ? Name + "[" + Twine(First) + "...]" : Twine(Name)).str(),
+        std::move(Values));
+  }
+  return Error::success();
+}
+
+static Error measure(Checker &C, const Version &V, StringRef Kernel,
+                     std::optional<Speed> &Result) {
+  Expected<Timing> Time = C.time(*V.Code, V.plan());
+  if (!Time)
+    return Time.takeError();
+  Result = {*Time, V.Code->registers(Kernel)};
+  return Error::success();
+}
+
+/// The first version is the original.
+static Error runLaunch(Device &On, ArrayRef<Version> Versions,
+                       LaunchResult &R) {
+  const Launch &L = *R.L;
+  Checker C(On, *Versions.front().Code, L);
+  Expected<RunReport> Report = C.runOriginal();
+  if (!Report)
+    return Report.takeError();
+  R.UndefinedBehavior = Report->UndefinedBehavior;
+  for (const std::string &Name : Print)
+    if (Error E = printBuffer(L, C.expected(), Name, R))
+      return E;
+
+  for (const Version &V : Versions.drop_front()) {
+    uint64_t Allowed = L.Ulp.value_or(V.rewrotePow(L.Kernel) ? PowUlp : 0);
+    Expected<Verdict> Found = C.check(*V.Code, V.plan(), Allowed);
+    if (!Found)
+      return Found.takeError();
+    R.Versions.push_back({V.Label, V.plan() != nullptr, Allowed, *Found});
+    // A fault leaves a GPU's context unusable.
+    if (On.canTime() && !Found->Fault.empty())
+      break;
+  }
+  if (!On.canTime() || !R.passed())
+    return Error::success();
+  if (Error E = measure(C, Versions.front(), L.Kernel, R.Timed))
+    return E;
+  for (auto [V, Result] : zip(Versions.drop_front(), R.Versions))
+    if (Error E = measure(C, V, Result.Found.Launched.Kernel, Result.Timed))
+      return E;
+  return Error::success();
+}
+
+/// Gives each launch its kernel's full name, and checks that it fits.
+static Error matchLaunches(Module &M, MutableArrayRef<Launch> Launches) {
+  for (Launch &L : Launches) {
+    Expected<Function *> Kernel = findKernel(M, L.Kernel);
+    if (Error E = Kernel ? checkLaunch(**Kernel, L) : Kernel.takeError())
+      return createStringError(M.getModuleIdentifier() + ": " +
+                               toString(std::move(E)));
+    L.Kernel = (*Kernel)->getName();
+  }
+  return Error::success();
+}
+
+static Expected<Version> loadAgainst(Loader &Load, LLVMContext &Context,
+                                     const InputOptions &Options,
+                                     std::vector<Launch> Launches) {
+  Expected<Input> Other = readInput(AgainstPath.getValue(), Context, Options);
+  if (!Other)
+    return Other.takeError();
+  if (Error E = matchLaunches(*Other->IR, Launches))
+    return E;
+  Expected<Version> V = Load.loadUnchanged("against", *Other);
+  if (!V || PlanPath.empty())
+    return V;
+  auto File = driver::readFile(PlanPath);
+  if (!File)
+    return File.takeError();
+  plan::DecodeError Problem;
+  V->Details.Plan = plan::decode((*File)->getBuffer(), Problem);
+  if (!V->Details.Plan)
+    return createStringError(PlanPath + ": " + Problem.Message);
+  return V;
+}
+
+/// The labels and options of the optimizer's versions.
+static std::vector<std::pair<std::string, driver::OptimizeOptions>> wanted() {
+  Options Passes = optionsFromCommandLine();
+  std::vector<std::pair<std::string, driver::OptimizeOptions>> Result;
+  if (TryGrains) {
+    for (uint64_t Grain : {1, 2, 4, 8, 16}) {
+      Passes.Grain = Grain;
+      Result.push_back({"grain=" + std::to_string(Grain), {Passes, true}});
+    }
+  } else if (AgainstPath.empty()) {
+    if (Modes == Mode::Both || Modes == Mode::InPlace)
+      Result.push_back({"inplace", {Passes, false}});
+    if (Modes == Mode::Both || Modes == Mode::Planned)
+      Result.push_back({"planned", {Passes, true}});
+  }
+  return Result;
+}
+
+static Expected<ExitCode> runAll(Device &On, ArrayRef<Version> Versions,
+                                 ArrayRef<Launch> Launches) {
+  Setup S{On.name()};
+  if (On.canTime())
+    if (Error E = On.copyBandwidth().moveInto(S.CopyBandwidth))
+      return E;
+  std::vector<LaunchResult> Results;
+  for (const Launch &L : Launches) {
+    LaunchResult &R = Results.emplace_back(LaunchResult{&L});
+    if (Error E =
+            handleErrors(runLaunch(On, Versions, R), [&](const KernelFault &F) {
+              R.Fault = F.getMessage();
+            }))
+      return E;
+    if (!JSON)
+      printText(S, R, outs());
+  }
+  if (JSON)
+    printJSON(S, Results, outs());
+  return all_of(Results, std::mem_fn(&LaunchResult::passed)) ? ExitSame
+                                                             : ExitDifferent;
+}
+
+static Expected<ExitCode> runTool() {
+  if (Error E = checkFlags())
+    return E;
+  std::vector<Launch> Launches;
+  if (Error E = readLaunches().moveInto(Launches))
+    return E;
+  std::unique_ptr<GPUDevice> GPU;
+  if (Error E = openGPU(Launches).moveInto(GPU))
+    return E;
+
+  InputOptions Options{{GPU && Arch.empty() ? GPU->arch() : Arch.getValue()},
+                       {CudaPath, RocmPath},
+                       ClangFlags,
+                       !NoDeviceLibs};
+  LLVMContext Context;
+  Expected<Input> In = readInput(InputPaths, Context, Options);
+  if (!In && GPU && DeviceKind == Where::Auto) {
+    // The input may be for another kind of GPU.
+    consumeError(In.takeError());
+    GPU.reset();
+    Options.Target.Arch = Arch;
+    In = readInput(InputPaths, Context, Options);
+  }
+  if (!In)
+    return In.takeError();
+  if (Error E = matchLaunches(*In->IR, Launches))
+    return E;
+
+  std::unique_ptr<CPUDevice> CPU;
+  if (!GPU) {
+    if (Error E = CPUDevice::create().moveInto(CPU))
+      return E;
+    CPU->Options = {ApproxError, MaxIterations};
+  }
+  Device &On = GPU ? static_cast<Device &>(*GPU) : *CPU;
+  Loader Load{On, CPU.get(), Options.Paths};
+  std::vector<Version> Versions;
+  if (Error E =
+          Load.loadUnchanged("original", *In).moveInto(Versions.emplace_back()))
+    return E;
+  if (!AgainstPath.empty())
+    if (Error E = loadAgainst(Load, Context, Options, Launches)
+                      .moveInto(Versions.emplace_back()))
+      return E;
+  for (const auto &[Label, How] : wanted())
+    if (Error E = Load.load(Label, *In, How).moveInto(Versions.emplace_back()))
+      return E;
+  return runAll(On, Versions, Launches);
+}
+
+int main(int Argc, char **Argv) {
+  InitLLVM Init(Argc, Argv);
+  cl::HideUnrelatedOptions(
+      {&LaunchFlags, &CheckFlags, &InputFlags, &optionCategory()});
+  cl::SetVersionPrinter([](raw_ostream &OS) {
+    OS << ToolName << " " GPUIDX_VERSION " (LLVM " LLVM_VERSION_STRING ")\n";
+  });
+  if (!cl::ParseCommandLineOptions(Argc, Argv,
+                                   "Runs a GPU kernel before and after gpuidx, "
+                                   "and compares the results\n",
+                                   &errs()))
+    return ExitBadInput;
+  install_fatal_error_handler([](void *, const char *Reason, bool) {
+    WithColor::error(errs(), ToolName)
+        << InputPaths.front() << ": LLVM cannot compile this: " << Reason
+        << '\n';
+    sys::Process::Exit(ExitBadInput, /*NoCleanup=*/true);
+  });
+
+  Expected<ExitCode> Code = runTool();
+  if (Code)
+    return *Code;
+  Error E = Code.takeError();
+  ExitCode Failure = exitCodeFor(E);
+  WithColor::error(errs(), ToolName) << toString(std::move(E)) << '\n';
+  return Failure;
+}
