@@ -30,9 +30,7 @@ Expected<const plan::Variant *>
 harness::applyPlan(const plan::Plan &Plan, const Launch &L, Dispatch &D) {
   auto K = find_if(Plan.Kernels,
                    [&](const plan::Kernel &K) { return K.Name == D.Kernel; });
-  if (K == Plan.Kernels.end())
-    return createStringError("the plan has no kernel '" + D.Kernel + "'");
-  if (K->Variants.empty())
+  if (K == Plan.Kernels.end() || K->Variants.empty())
     return nullptr;
   if (K->Parameters.size() != D.Arguments.size())
     return createStringError(
