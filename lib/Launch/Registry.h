@@ -19,7 +19,7 @@ public:
 
   const gpuidx_kernel *plan() const { return gpuidx_plan_kernel(Plan, 0); }
   const void *variantHandle(size_t Index) const {
-    return Record.VariantHandles + Index;
+    return static_cast<const void *>(Record.VariantHandles + Index);
   }
 
   /// Makes every later launch run the original. Reason must be a literal.

@@ -114,6 +114,7 @@ static ChosenLaunch choose(const plan::Kernel &K) {
                        ExitIfBad(harness::parseDim3(Block, "block"))},
                       ExitIfBad(readArguments(K))};
   std::vector<const void *> Pointers;
+  Pointers.reserve(Launch.Arguments.size());
   for (const Bytes &Argument : Launch.Arguments)
     Pointers.push_back(Argument.data());
   Launch.Why = plan::explain(K, Pointers.data(), Launch.Shape);

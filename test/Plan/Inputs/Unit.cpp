@@ -167,7 +167,7 @@ static void testValidation() {
 }
 
 int main() {
-  Random R(1);
+  Random R(1); // NOLINT(bugprone-random-generator-seed): failures must repeat.
   testWrappingArithmetic();
   testExactArithmetic();
   testMagicNumbers(R);
