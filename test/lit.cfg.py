@@ -62,7 +62,15 @@ for vendor, library in (("cuda", "libcuda.so.1"), ("hip", "libamdhip64.so")):
     config.substitutions.append((f"%with-{vendor}-stand-in", f"env LD_LIBRARY_PATH='{folder}'"))
     if (folder / library).is_file():
         config.available_features.add(f"{vendor}-stand-in")
+
+# The libraries of bench/libraries.
+cuda_root = Path(os.environ.get("CUDA_PATH", "/usr/local/cuda"))
+config.substitutions.append(("%cuda-root", f"'{cuda_root}'"))
+config.substitutions.append(("%cccl-include", f"'{cuda_root / 'include/cccl'}'"))
+if (cuda_root / "include/cccl").is_dir():
+    config.available_features.add("cccl-headers")
 torch = Path(os.environ.get("GPUIDX_TORCH_INCLUDE", source / ".deps/torch/usr/include"))
 config.environment["GPUIDX_TORCH_INCLUDE"] = str(torch)
+config.substitutions.append(("%torch-include", f"'{torch}'"))
 if (torch / "ATen").is_dir():
     config.available_features.add("torch-headers")

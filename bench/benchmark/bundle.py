@@ -14,6 +14,8 @@ from .toolchain import Toolchain, run
 FORMAT_VERSION = 1
 LAUNCH_FILE_VERSION = 1
 PROGRAMS = ("transpose-stock", "transpose-gpuidx")
+# Its default size, and launches so small that they show the cost on the host.
+PROGRAM_ARGS = ((), ("2", "20000"))
 
 
 class Writer:
@@ -62,7 +64,7 @@ class Writer:
         facts = {"name": case.name, "group": case.group, "bytes": case.bytes}
         return facts | {"launches": path, "columns": entries}
 
-    def programs(self) -> list[dict[str, str]]:
+    def programs(self) -> list[dict[str, Any]]:
         """The example program, without gpuidx and with it, built by its own CMake project."""
         tools, out = self.tools, self.tools.scratch / "example"
         settings = {
@@ -77,7 +79,11 @@ class Writer:
         run("cmake", "--build", out)
         for name in PROGRAMS:
             shutil.copy(out / name, self.folder / "programs")
-        return [{"name": name, "path": f"programs/{name}"} for name in PROGRAMS]
+        return [
+            {"name": " ".join([name, *args]), "path": f"programs/{name}", "args": args}
+            for args in PROGRAM_ARGS
+            for name in PROGRAMS
+        ]
 
     def write_json(self, path: str, value: dict[str, Any]) -> None:
         (self.folder / path).write_text(json.dumps(value, indent=1) + "\n")

@@ -30,7 +30,8 @@ bool fromJSON(const json::Value &Value, Column &C, json::Path Path) {
 
 bool fromJSON(const json::Value &Value, Executable &E, json::Path Path) {
   json::ObjectMapper Object(Value, Path);
-  return Object && Object.map("name", E.Name) && Object.map("path", E.Path);
+  return Object && Object.map("name", E.Name) && Object.map("path", E.Path) &&
+         Object.mapOptional("args", E.Arguments);
 }
 
 namespace {

@@ -34,6 +34,7 @@ struct Case {
 /// An executable that checks its own results.
 struct Executable {
   std::string Name, Path;
+  std::vector<std::string> Arguments;
 };
 
 struct Manifest {

@@ -187,10 +187,12 @@ ProgramResult bundle::runProgram(const Executable &Program) {
   if (std::error_code EC = sys::fs::createTemporaryFile("gpuidx", "log", Log))
     return {Program.Name, "cannot make a temporary file: " + EC.message(), -1};
   FileRemover Remover(Log);
+  SmallVector<StringRef> Command{Program.Path};
+  append_range(Command, Program.Arguments);
   ProgramResult Result{Program.Name};
-  Result.Status = sys::ExecuteAndWait(
-      Program.Path, {Program.Path}, std::nullopt,
-      {StringRef(), Log.str(), Log.str()}, LimitSeconds, 0, &Result.Output);
+  Result.Status = sys::ExecuteAndWait(Program.Path, Command, std::nullopt,
+                                      {StringRef(), Log.str(), Log.str()},
+                                      LimitSeconds, 0, &Result.Output);
   if (auto Text = MemoryBuffer::getFile(Log))
     Result.Output.insert(0, (*Text)->getBuffer());
   return Result;

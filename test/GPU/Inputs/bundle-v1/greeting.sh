@@ -1,3 +1,3 @@
 #!/bin/sh
-echo hello
+echo "$1"
 exit "${GREETING_STATUS:-0}"
