@@ -3,7 +3,7 @@
 # the same layout, and serves as a prefix too.
 include(CMakePackageConfigHelpers)
 
-set(tools gpuidx-opt gpuidx-plan)
+set(tools gpuidx-opt gpuidx-plan gpuidx-run)
 set(libraries GPUIdxPlugin gpuidx_compile gpuidx_launch gpuidx_rt gpuidx_rt_static)
 set(headers compile.h runtime.h)
 set(pkgconfig_files gpuidx gpuidx-compile gpuidx-launch gpuidx-rt)
