@@ -80,3 +80,13 @@
   (=> (and (bvsle #x000 a) (ite wrong (distinct b #x000) (bvslt #x000 b)))
       (and (not (and (distinct (bvsrem a b) #x000) (bvslt (bvxor (bvsrem a b) b) #x000)))
            (distinct b #xfff))))
+
+; A dividend of either sign: divide its magnitude, and give the results its sign.
+; The twin allows a dividend whose low half has the other sign.
+(define-fun division-by-magnitude ((wrong Bool)) Bool
+  (let ((negative (bvslt (half a) #b000000)))
+  (let ((size (ite negative (bvneg (half a)) (half a))))
+  (let ((q (bvudiv size (half b))) (r (bvurem size (half b))))
+    (=> (and (bvslt #xfe0 a) (bvslt a (ite wrong #x021 #x020)) (bvslt #x000 b) (bvslt b #x020))
+        (and (= (bvsdiv a b) ((_ sign_extend 6) (ite negative (bvneg q) q)))
+             (= (bvsrem a b) ((_ sign_extend 6) (ite negative (bvneg r) r)))))))))

@@ -82,6 +82,13 @@
       (let ((remainder (- x (* q d))))
         (and (<= 0 remainder x) (< remainder (* 2 d))))))
 
+; Below 2^19 the Newton step is left out. The twin allows 21 bits.
+(define-fun small-dividend ((wrong Bool)) Bool
+  (=> (and in-domain (< x (ite wrong 2097152 524288)) (<= 0 q)
+           (< 0 (gap z0) (+ d 4096)) (floor-of q (/ (* x z0) W)))
+      (let ((remainder (- x (* q d))))
+        (and (<= 0 remainder x) (< remainder (* 2 d))))))
+
 ;--- The machine's sequence, wrap-around included, for every 10-bit input ------
 
 (define-sort Word () (_ BitVec 10))
