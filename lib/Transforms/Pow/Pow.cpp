@@ -65,8 +65,9 @@ SmallVector<SmallExponent, 4> smallLanes(const CallInst &Call) {
   SmallVector<SmallExponent, 4> Lanes;
   for (unsigned I = 0; Y && I < (Vector ? Vector->getNumElements() : 1); ++I) {
     Constant *Lane = Y->getType()->isVectorTy() ? Y->getAggregateElement(I) : Y;
-    std::optional<SmallExponent> Small;
-    if (!Lane || !(Small = matchSmallExponent(*Lane)))
+    std::optional<SmallExponent> Small =
+        Lane ? matchSmallExponent(*Lane) : std::nullopt;
+    if (!Small)
       return {};
     Lanes.push_back(*Small);
   }

@@ -179,9 +179,12 @@ private:
     for (T Sign : {T(1), T(-1)}) {
       for (T X : {T(0), Limits::infinity(), Limits::quiet_NaN(), Limits::max()})
         add(std::copysign(X, Sign));
-      for (T X = Limits::denorm_min(); !std::isinf(X); X *= 2)
+      for (int Log = std::ilogb(Limits::denorm_min());
+           Log < Limits::max_exponent; ++Log) {
+        T X = std::ldexp(T(1), Log);
         for (T Toward : {T(0), X, Limits::infinity()})
           add(Sign * std::nextafter(X, Toward));
+      }
     }
     checkInputs();
   }
