@@ -2,8 +2,14 @@ gpuidx_add_library(GPUIdxAnalysis
   SOURCES
     Guard.cpp
     GuardRanges.cpp
+    IndexAnalysis.cpp
+    IndexBounds.cpp
+    IndexFacts.cpp
+    IndexForms.cpp
+    InductionBounds.cpp
     LaunchNodes.cpp
     LaunchProgram.cpp
     LaunchValues.cpp
+    OperationBounds.cpp
     Polynomial.cpp
   LINK GPUIdxTarget GPUIdxPlan)

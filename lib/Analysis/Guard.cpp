@@ -87,7 +87,11 @@ bool Guard::restrictCheaply(NodeId Id, Interval Needed) {
   // The device evaluates exact nodes with wrapping instructions.
   if (!Interval::ofType(64, true).contains(Now))
     return false;
-  Interval Range = Needed.intersect(Unsigned32);
+  // A difference of two arguments is as likely to be negative as not.
+  bool MayBeNegative =
+      Needed.Lo < 0 &&
+      any_of(Program->samples(Id), [](int64_t Sample) { return Sample < 0; });
+  Interval Range = Needed.intersect(MayBeNegative ? Signed32 : Unsigned32);
   if (Range.Hi >= Unsigned31.Hi && Range.Hi < Unsigned32.Hi)
     Range.Hi = Unsigned31.Hi;
   return !Range.isEmpty() &&restrict(Id, Range);
@@ -97,8 +101,8 @@ bool Guard::testCheaply(const Polynomial &P) {
   if (P.degree() == 1 && P.variables().size() == 1)
     return testDirectly(P);
   auto Tighten = [&](NodeId Id, Interval To) {
-    if (!Interval{-To.Hi - 1, To.Hi}.contains(range(Id)) ||
-        (range(Id).Lo < 0 && To.Hi == Unsigned31.Hi))
+    To.Lo = -To.Hi - 1;
+    if (!To.contains(range(Id)) || (range(Id).Lo < 0 && To.Hi == Unsigned31.Hi))
       restrictCheaply(Id, To);
   };
   for (Interval Each : {Unsigned32, Unsigned31}) {

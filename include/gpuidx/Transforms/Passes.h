@@ -1,0 +1,58 @@
+//===- Passes.h - The passes that rewrite indices in place ------*- C++ -*-===//
+
+#ifndef GPUIDX_TRANSFORMS_PASSES_H
+#define GPUIDX_TRANSFORMS_PASSES_H
+
+#include "gpuidx/Transforms/Options.h"
+#include "llvm/IR/PassManager.h"
+
+namespace gpuidx {
+
+class Target;
+
+/// Calls Rewrite on each function of a GPU module that has not opted out and is
+/// within the budget. Rewrite says whether it changed the function.
+llvm::PreservedAnalyses
+forEachFunction(llvm::Module &M, const Options &Opts,
+                llvm::function_ref<bool(llvm::Function &, const Target &)> Rewrite);
+
+template <typename Derived> struct IndexPass : llvm::PassInfoMixin<Derived> {
+  explicit IndexPass(const Options &Opts) : Opts(Opts) {}
+  Options Opts;
+};
+
+struct RangesPass : IndexPass<RangesPass> {
+  using IndexPass::IndexPass;
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
+};
+
+struct NarrowPass : IndexPass<NarrowPass> {
+  using IndexPass::IndexPass;
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
+};
+
+struct DivPass : IndexPass<DivPass> {
+  using IndexPass::IndexPass;
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
+};
+
+struct RebasePass : IndexPass<RebasePass> {
+  using IndexPass::IndexPass;
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
+};
+
+/// Keeps AMDGPU's inexact 24-bit division from being selected.
+struct ExactDivisionPass : IndexPass<ExactDivisionPass> {
+  using IndexPass::IndexPass;
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
+};
+
+/// Prints the form and the bounds of each named integer, and the guard.
+struct IndexPrinterPass : IndexPass<IndexPrinterPass> {
+  using IndexPass::IndexPass;
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
+};
+
+} // namespace gpuidx
+
+#endif
