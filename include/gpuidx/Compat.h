@@ -7,9 +7,11 @@
 #ifndef GPUIDX_COMPAT_H
 #define GPUIDX_COMPAT_H
 
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/IR/Intrinsics.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/KnownBits.h"
 #include "llvm/TargetParser/Triple.h"
 
 #if LLVM_VERSION_MAJOR >= 22
@@ -61,6 +63,27 @@ template <typename Impl> auto makeTTI(const llvm::DataLayout &Layout) {
 #define GPUIDX_TTI_OVERRIDE
 
 #endif
+
+/// What value tracking knows of V at an instruction.
+template <typename... Context>
+llvm::KnownBits knownBits(const llvm::Value *V, const llvm::DataLayout &Layout,
+                          Context... At) {
+#if LLVM_VERSION_MAJOR >= 22
+  return llvm::computeKnownBits(V, Layout, At...);
+#else
+  return llvm::computeKnownBits(V, Layout, 0, At...);
+#endif
+}
+
+template <typename... Context>
+unsigned significantBits(const llvm::Value *V, const llvm::DataLayout &Layout,
+                         Context... At) {
+#if LLVM_VERSION_MAJOR >= 22
+  return llvm::ComputeMaxSignificantBits(V, Layout, At...);
+#else
+  return llvm::ComputeMaxSignificantBits(V, Layout, 0, At...);
+#endif
+}
 
 } // namespace gpuidx::compat
 

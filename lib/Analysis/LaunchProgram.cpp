@@ -8,6 +8,19 @@ using namespace llvm;
 using namespace gpuidx;
 using plan::Node;
 
+static constexpr StringLiteral PromisedGrid = "gpuidx-max-grid";
+static constexpr StringLiteral PromisedBlock = "gpuidx-max-block";
+
+void gpuidx::statePromises(Function &Kernel, uint64_t MaxGrid,
+                           uint64_t MaxBlock) {
+  Kernel.addFnAttr(PromisedGrid, std::to_string(MaxGrid));
+  Kernel.addFnAttr(PromisedBlock, std::to_string(MaxBlock));
+}
+
+bool gpuidx::hasPromises(const Function &Kernel) {
+  return Kernel.hasFnAttribute(PromisedGrid);
+}
+
 LaunchProgram::LaunchProgram(const Function &Kernel, const Target &T,
                              Site Where)
     : T(T), Where(Where), Limits(T.limits(Kernel)) {
@@ -17,9 +30,8 @@ LaunchProgram::LaunchProgram(const Function &Kernel, const Target &T,
                                 ? A.getName().str()
                                 : "arg" + std::to_string(Parameters.size()),
                             uint32_t(T.suppliedBytes(A))});
-}
-
-void LaunchProgram::limitTo(uint64_t MaxGrid, uint64_t MaxBlock) {
+  uint64_t MaxGrid = Kernel.getFnAttributeAsParsedInteger(PromisedGrid);
+  uint64_t MaxBlock = Kernel.getFnAttributeAsParsedInteger(PromisedBlock);
   for (unsigned Dim = 0; Dim < 3; ++Dim) {
     if (MaxGrid)
       Limits.Grid[Dim] = std::min(Limits.Grid[Dim], MaxGrid);

@@ -1,6 +1,20 @@
 gpuidx_add_library(GPUIdxTransforms
   SOURCES
+    Addresses.cpp
+    Body.cpp
+    Cleanup.cpp
+    Cost.cpp
+    Dense.cpp
+    Div.cpp
+    IndexPrinter.cpp
+    LaunchEmitter.cpp
+    LinearEmitter.cpp
+    LowBits.cpp
+    Narrow.cpp
+    Narrowing.cpp
+    Notes.cpp
     Options.cpp
+    Passes.cpp
     Pipeline.cpp
     Pow/Accurate.cpp
     Pow/Approximate.cpp
@@ -8,4 +22,8 @@ gpuidx_add_library(GPUIdxTransforms
     Pow/Exponent.cpp
     Pow/Hold.cpp
     Pow/Pow.cpp
+    Quotients.cpp
+    Ranges.cpp
+    Rebase.cpp
+    Simplify.cpp
   LINK GPUIdxAnalysis)

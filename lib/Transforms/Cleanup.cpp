@@ -9,6 +9,7 @@
 #include "llvm/Transforms/Scalar/SimplifyCFG.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
 using namespace gpuidx;
@@ -65,4 +66,16 @@ void gpuidx::tidy(Function &F, FunctionAnalysisManager &FAM, bool Thorough) {
   Passes.addPass(SimplifyCFGPass());
   Passes.run(F, FAM);
   FAM.clear(F, F.getName());
+}
+
+void gpuidx::keepLoopsRolled(Function &F) {
+  DominatorTree DT(F);
+  LoopInfo LI(DT);
+  for (Loop *L : LI.getLoopsInPreorder())
+    if (L->isInnermost() && !hasUnrollTransformation(L) &&
+        any_of(L->blocks(), [](BasicBlock *Block) {
+          return any_of(*Block,
+                        [](Instruction &I) { return isSmallQuotient(&I); });
+        }))
+      L->setLoopAlreadyUnrolled();
 }

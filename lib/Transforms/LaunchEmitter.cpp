@@ -13,7 +13,7 @@ using namespace gpuidx;
 template <typename Fn> Value *LaunchEmitter::atTop(Fn Build) {
   BasicBlock &Entry = Kernel.getEntryBlock();
   IRBuilder<ConstantFolder, IRBuilderCallbackInserter> B(
-      Kernel.getContext(), {},
+      Kernel.getContext(), ConstantFolder(),
       IRBuilderCallbackInserter([&](Instruction *I) { Last = I; }));
   B.SetInsertPoint(&Entry, Last ? std::next(Last->getIterator())
                                 : Entry.getFirstNonPHIOrDbgOrAlloca());
@@ -68,11 +68,12 @@ Value *LaunchEmitter::compute(IRBuilderBase &B, NodeId Id,
   if (N.Op == Opcode::Convert || N.Op == Opcode::LowBits)
     return B.CreateIntCast(In[0], Ty, N.Op == Opcode::Convert);
   if (N.Op == Opcode::Select)
-    return B.CreateSelect(In[0], B.CreateSExt(In[1], Ty), B.CreateSExt(In[2], Ty));
+    return B.CreateSelect(In[0], B.CreateSExt(In[1], Ty),
+                          B.CreateSExt(In[2], Ty));
 
-  unsigned Bits = std::max({In[0]->getType()->getIntegerBitWidth(),
-                            In[1]->getType()->getIntegerBitWidth(),
-                            unsigned(N.Bits)});
+  unsigned Bits =
+      std::max({In[0]->getType()->getIntegerBitWidth(),
+                In[1]->getType()->getIntegerBitWidth(), unsigned(N.Bits)});
   for (auto [Operand, Of] : zip(In, G.program().operands(Id))) {
     // The guard tests such a factor too, so its high half need not be read.
     if (N.Op == Opcode::ExactMul && Unsigned32.contains(G.range(Of)) &&
@@ -175,7 +176,8 @@ Value *LaunchEmitter::emitTest() {
         }
       }
       auto Number = [&](Int N) {
-        return B.getInt(APInt(64, uint64_t(N)).trunc(V->getType()->getIntegerBitWidth()));
+        return B.getInt(
+            APInt(64, uint64_t(N)).trunc(V->getType()->getIntegerBitWidth()));
       };
       Test = B.CreateAnd(
           B.CreateICmpULE(B.CreateSub(V, Number(R.Lo)), Number(R.Hi - R.Lo)),
@@ -191,7 +193,8 @@ Guard gpuidx::initialGuard(Function &Kernel, LaunchProgram &Program) {
   DominatorTree Unused(Kernel);
   LaunchNodes Nodes(Kernel, Program, Unused);
   auto Know = [&](const Value *V, const ConstantRange &Range) {
-    std::optional<NodeId> Id = V->getType()->isIntegerTy() ? Nodes.node(V) : std::nullopt;
+    std::optional<NodeId> Id =
+        V->getType()->isIntegerTy() ? Nodes.node(V) : std::nullopt;
     if (Id && Program[*Id].Op == Opcode::Argument && !Range.isEmptySet())
       G.know(*Id, {Range.getSignedMin().getSExtValue(),
                    Range.getSignedMax().getSExtValue()});
@@ -206,8 +209,8 @@ Guard gpuidx::initialGuard(Function &Kernel, LaunchProgram &Program) {
     if (match(&I, m_Intrinsic<Intrinsic::assume>(m_Value(Condition))))
       if (auto *Compare = dyn_cast<ICmpInst>(Condition);
           Compare && match(Compare->getOperand(1), m_APInt(Limit)))
-        Know(Compare->getOperand(0),
-             ConstantRange::makeExactICmpRegion(Compare->getPredicate(), *Limit));
+        Know(Compare->getOperand(0), ConstantRange::makeExactICmpRegion(
+                                         Compare->getPredicate(), *Limit));
     if (!isGuaranteedToTransferExecutionToSuccessor(&I))
       break;
   }

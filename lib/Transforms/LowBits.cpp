@@ -28,6 +28,12 @@ void LowBits::moveAfter(IRBuilderBase &B, Value *V) {
   }
 }
 
+void LowBits::moveAfterTwin(IRBuilderBase &B, Value *V, Value *Twin) {
+  bool Later = isa<Instruction>(Twin) &&
+               Analysis.dominators().dominates(V, cast<Instruction>(Twin));
+  moveAfter(B, Later ? Twin : V);
+}
+
 Value *LowBits::division(IRBuilderBase &B, Instruction &I, const Division &D) {
   bool Unsigned = Proves([&] { return Analysis.isSmall(D, I.getParent()); });
   if (!Unsigned &&
@@ -39,8 +45,9 @@ Value *LowBits::division(IRBuilderBase &B, Instruction &I, const Division &D) {
   Value *Result = smallQuotient(B, Size, Y);
   if (D.IsRemainder)
     Result = B.CreateSub(Size, B.CreateMul(Result, Y), "remainder");
-  return Unsigned ? Result
-                  : B.CreateSelect(B.CreateIsNeg(X), B.CreateNeg(Result), Result);
+  return Unsigned
+             ? Result
+             : B.CreateSelect(B.CreateIsNeg(X), B.CreateNeg(Result), Result);
 }
 
 /// Null where the low half needs the high half of an operand.
@@ -67,7 +74,8 @@ Value *LowBits::structural(IRBuilderBase &B, Instruction &I) {
   if (isa<ZExtInst, SExtInst>(I))
     return I.getOperand(0)->getType()->getIntegerBitWidth() >= 32
                ? Operand(0)
-               : B.CreateIntCast(I.getOperand(0), B.getInt32Ty(), isa<SExtInst>(I));
+               : B.CreateIntCast(I.getOperand(0), B.getInt32Ty(),
+                                 isa<SExtInst>(I));
   if (auto *MinMax = dyn_cast<MinMaxIntrinsic>(&I)) {
     if (!Fit(MinMax->isSigned() ? Signed32 : Unsigned32, 2))
       return nullptr;
@@ -100,13 +108,15 @@ Value *LowBits::structural(IRBuilderBase &B, Instruction &I) {
   case Instruction::Shl:
     return Shift < 32 ? Binary(Instruction::Shl) : nullptr;
   case Instruction::AShr:
-    if (Shift == 32 && match(I.getOperand(0), m_Shl(m_Value(X), m_SpecificInt(32))))
+    if (Shift == 32 &&
+        match(I.getOperand(0), m_Shl(m_Value(X), m_SpecificInt(32))))
       return of(X);
     if (Shift < 32 && Fit(Signed32, 1))
       return Binary(Instruction::AShr);
     [[fallthrough]];
   case Instruction::LShr:
-    return Shift < 32 && Fit(Unsigned32, 1) ? Binary(Instruction::LShr) : nullptr;
+    return Shift < 32 && Fit(Unsigned32, 1) ? Binary(Instruction::LShr)
+                                            : nullptr;
   case Instruction::Select:
     X = Operand(1);
     return B.CreateSelect(I.getOperand(0), X, Operand(2), I.getName() + ".lo");
@@ -123,8 +133,8 @@ Value *LowBits::opaque(Value *V) {
   moveAfter(B, V);
   auto *I = dyn_cast<Instruction>(V);
   Value *Twin = I && Depth < DeepestTwin ? structural(B, *I) : nullptr;
-  if (Twin && isa<BinaryOperator, PHINode, SelectInst>(V) && !I->isIntDivRem() &&
-      !I->isShift() && isa<Instruction>(Twin))
+  if (Twin && isa<BinaryOperator, PHINode, SelectInst>(V) &&
+      !I->isIntDivRem() && !I->isShift() && isa<Instruction>(Twin))
     Twins.emplace_back(V, Twin);
   if (!Twin)
     Twin = B.CreateTrunc(V, B.getInt32Ty(), V->getName() + ".lo");
@@ -155,7 +165,8 @@ Value *LowBits::of(Value *V) {
   if (Value *Twin = Known.lookup(V))
     return Twin;
   if (auto *C = dyn_cast<Constant>(V))
-    return IRBuilder<>(V->getContext()).CreateTrunc(C, Type::getInt32Ty(V->getContext()));
+    return IRBuilder<>(V->getContext())
+        .CreateTrunc(C, Type::getInt32Ty(V->getContext()));
   std::optional<Polynomial> Form = betterForm(Analysis.form(V, 32));
   Value *Twin;
   if (Form) {

@@ -17,9 +17,12 @@ public:
   using Prover = std::function<bool(llvm::function_ref<bool()>)>;
   LowBits(IndexAnalysis &Analysis, LaunchEmitter &Launch, Prover Proves)
       : Analysis(Analysis), Proves(std::move(Proves)),
-        Linear(Analysis, Launch, [this](llvm::Value *V) { return opaque(V); }) {}
+        Linear(Analysis, Launch, [this](llvm::Value *V) { return opaque(V); }) {
+  }
 
   llvm::Value *of(llvm::Value *V);
+  /// Positions B where both V and its twin can be used.
+  void moveAfterTwin(llvm::IRBuilderBase &B, llvm::Value *V, llvm::Value *Twin);
   LinearEmitter &linear() { return Linear; }
 
   /// The expanded form of V, if rebuilding from it is the better way.

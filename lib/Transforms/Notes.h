@@ -20,7 +20,7 @@ public:
               const llvm::Twine &Text) {
     add(false, Pass, Name, At, Text);
   }
-  unsigned count(llvm::StringRef Name) const;
+  Notes onlyMissed() const;
   void emit(llvm::Function &F) const;
 
 private:

@@ -2,6 +2,7 @@
 
 #include "Simplify.h"
 #include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/InstructionSimplify.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
@@ -62,7 +63,8 @@ static void removeFreezes(Function &F, Guard &G) {
   LaunchValues Launch(F, G.program().target());
   for (Instruction &I : instructions(F)) {
     auto *Select = dyn_cast<SelectInst>(&I);
-    bool Uniform = Select && G.onHost() && Analysis.node(Select->getCondition());
+    bool Uniform =
+        Select && G.onHost() && Analysis.node(Select->getCondition());
     if (!I.getType()->isIntegerTy() || !(Uniform || isa<FreezeInst>(I)))
       continue;
     SmallSetVector<Instruction *, 16> Slice;
@@ -189,7 +191,8 @@ static void avoidTraps(Function &F, Guard &G) {
         if (BranchInst *Above = ConditionalBranch(Up->getBlock()))
           for (unsigned Way : {0, 1})
             if (std::optional<NodeId> Id = Taken(Above, Way))
-              if (DT.dominates({Up->getBlock(), Above->getSuccessor(Way)}, &Block))
+              if (DT.dominates({Up->getBlock(), Above->getSuccessor(Way)},
+                               &Block))
                 Traps = Program.binary(Opcode::And, *Traps, *Id);
       if (G.require(Polynomial::variable(*Traps), {0, 0}, Assume::Anything))
         Settled.emplace_back(Branch, Side);
@@ -230,12 +233,9 @@ void gpuidx::simplifyUnderGuard(Function &F, Guard &G, Assume How,
   removeFreezes(F, G);
   unsigned Settled = 0;
   for (unsigned Round = 0; Round < MostRounds; ++Round) {
-    size_t Conditions = G.mark();
     if (How != Assume::Nothing)
       Demands(F, G, How, Round == 0).run();
     bool Changed = Round == 0 && How != Assume::Nothing;
-    if (Round > 0 && G.mark() == Conditions && !Settled)
-      break;
     Settled += fold(F, G, Changed);
     removeDeadCode(F);
     if (!Changed)

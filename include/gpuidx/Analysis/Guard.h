@@ -62,6 +62,8 @@ public:
   /// Counts the changes so far; rollBack undoes those made after a mark.
   size_t mark() const { return Log.size(); }
   void rollBack(size_t Mark);
+  /// The node that change number Mark was about.
+  NodeId changedAt(size_t Mark) const { return Log[Mark].Added.Value; }
 
   bool isConditionOn(NodeId Id) const { return Assumed.count(Id); }
   /// One for each node, in the order of first use.

@@ -20,6 +20,12 @@ enum class Site {
   Host    ///< Once, by a plan, for a launch of whole blocks.
 };
 
+/// Records on a kernel the user's promises about its launches, in each
+/// dimension, for the limits of every LaunchProgram made later. 0 is no
+/// promise.
+void statePromises(llvm::Function &Kernel, uint64_t MaxGrid, uint64_t MaxBlock);
+bool hasPromises(const llvm::Function &Kernel);
+
 /// The expressions of one kernel and of all its copies, in the plan's opcodes.
 /// Equal expressions get equal ids. No node refers to IR, so all stay valid
 /// while the copies are rewritten.
@@ -35,8 +41,6 @@ public:
   const Target &target() const { return T; }
   Site site() const { return Where; }
   const LaunchLimits &limits() const { return Limits; }
-  /// Applies the user's promises; 0 is no promise.
-  void limitTo(uint64_t MaxGrid, uint64_t MaxBlock);
 
   const plan::Node &operator[](NodeId Id) const { return Nodes[Id]; }
   std::optional<int64_t> constantValue(NodeId Id) const;

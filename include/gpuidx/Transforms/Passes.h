@@ -12,9 +12,9 @@ class Target;
 
 /// Calls Rewrite on each function of a GPU module that has not opted out and is
 /// within the budget. Rewrite says whether it changed the function.
-llvm::PreservedAnalyses
-forEachFunction(llvm::Module &M, const Options &Opts,
-                llvm::function_ref<bool(llvm::Function &, const Target &)> Rewrite);
+llvm::PreservedAnalyses forEachFunction(
+    llvm::Module &M, const Options &Opts,
+    llvm::function_ref<bool(llvm::Function &, const Target &)> Rewrite);
 
 template <typename Derived> struct IndexPass : llvm::PassInfoMixin<Derived> {
   explicit IndexPass(const Options &Opts) : Opts(Opts) {}
@@ -47,7 +47,13 @@ struct ExactDivisionPass : IndexPass<ExactDivisionPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
 };
 
-/// Prints the form and the bounds of each named integer, and the guard.
+/// Says which kernels the other passes will leave alone.
+struct ReportSkippedPass : IndexPass<ReportSkippedPass> {
+  using IndexPass::IndexPass;
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
+};
+
+/// Prints the bounds of each named integer, and the conditions that they need.
 struct IndexPrinterPass : IndexPass<IndexPrinterPass> {
   using IndexPass::IndexPass;
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);

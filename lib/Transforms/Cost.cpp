@@ -1,0 +1,166 @@
+//===- Cost.cpp - Estimates for choosing between versions -----------------===//
+//
+// The figures are machine instructions, read off sm_90 and gfx942 code.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Narrowing.h"
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/PatternMatch.h"
+#include <cmath>
+#include <set>
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+using namespace gpuidx;
+
+/// Grid-stride loops often run only a few times.
+static constexpr double LoopWeight = 4;
+
+static bool isExtended(const Value *V) {
+  const APInt *C;
+  return isa<ZExtInst, SExtInst>(V) ||
+         match(V, m_And(m_Value(), m_SpecificInt(UINT32_MAX))) ||
+         (match(V, m_APInt(C)) && C->isSignedIntN(33));
+}
+
+namespace {
+
+class CostModel {
+public:
+  CostModel(Function &F, LaunchProgram &Program)
+      : Program(Program), DT(F), Nodes(F, Program, DT) {}
+
+  double of(Instruction &I);
+  bool isLaunchValue(Value *V) { return Nodes.node(V).has_value(); }
+  DominatorTree &dominators() { return DT; }
+
+private:
+  double division(Instruction &I, const Division &D);
+
+  LaunchProgram &Program;
+  DominatorTree DT;
+  LaunchNodes Nodes;
+  std::set<std::pair<Value *, Value *>> Divisions;
+  SmallPtrSet<Value *, 8> Reciprocals;
+};
+
+} // namespace
+
+double CostModel::division(Instruction &I, const Division &D) {
+  bool Wide = I.getType()->isIntegerTy(64);
+  if (!Divisions.emplace(D.Dividend, D.Divisor).second)
+    return Wide ? 4 : 1;
+  if (match(D.Divisor, m_Power2()))
+    return (D.Signed ? 4 : 1) * (Wide ? 2 : 1);
+  if (isSmallQuotient(&I)) {
+    if (isa<Constant>(D.Divisor) || LaunchNodes::placeholderNode(D.Divisor))
+      return 2.5;
+    return Reciprocals.insert(D.Divisor).second ? 10 : 5;
+  }
+  if (isa<Constant>(D.Divisor))
+    return (Wide ? 11 : 3) + (D.Signed ? 2 : 0) * (Wide ? 3 : 1);
+  return Wide ? 34 : D.Signed ? 24 : 17;
+}
+
+double CostModel::of(Instruction &I) {
+  if (LaunchNodes::placeholderNode(&I))
+    return 0.75;
+  if (std::optional<Division> D = Division::match(&I))
+    return division(I, *D);
+  if (auto *GEP = dyn_cast<GetElementPtrInst>(&I))
+    return count_if(GEP->indices(),
+                    [](Value *V) { return !isa<Constant>(V); }) *
+           (isExtended(GEP->getOperand(GEP->getNumIndices())) ? 1.25 : 2);
+  if (isa<PHINode, TruncInst, ZExtInst, FreezeInst, ExtractValueInst,
+          BitCastInst, AddrSpaceCastInst, AssumeInst>(I) ||
+      I.isDebugOrPseudoInst() || I.isLifetimeStartOrEnd() || isExtended(&I))
+    return isa<SExtInst>(I) ? 0.5 : 0;
+  if (auto *Branch = dyn_cast<BranchInst>(&I))
+    return Branch->isConditional();
+  if (isa<LoadInst>(I) && isLaunchValue(&I))
+    return 0;
+
+  Type *Ty = isa<ICmpInst>(I) ? I.getOperand(0)->getType() : I.getType();
+  unsigned Words =
+      Ty->isIntegerTy() ? divideCeil(Ty->getIntegerBitWidth(), 32) : 1;
+  if (I.getOpcode() == Instruction::Mul && Words == 2)
+    return 3 - isExtended(I.getOperand(0)) - isExtended(I.getOperand(1));
+  if (I.getOpcode() == Instruction::Mul && Words > 2)
+    return 2 * Words;
+  // An add after a multiply is one instruction with it.
+  if (match(&I, m_c_Add(m_OneUse(m_Mul(m_Value(), m_Value())), m_Value())))
+    return 0.25 * Words;
+  return Words;
+}
+
+double gpuidx::estimateCost(Function &F, LaunchProgram &Program) {
+  CostModel Model(F, Program);
+  LoopInfo LI(Model.dominators());
+  double Total = 0;
+  for (BasicBlock &Block : F) {
+    if (isa<UnreachableInst>(Block.getTerminator()))
+      continue;
+    double Weight = std::pow(LoopWeight, std::min(LI.getLoopDepth(&Block), 2U));
+    for (Instruction &I : Block)
+      Total +=
+          Model.of(I) * (Weight > 1 && Model.isLaunchValue(&I) ? 1 : Weight);
+  }
+  return Total;
+}
+
+unsigned gpuidx::estimateRegisters(Function &F) {
+  // Each value lives from its definition to its last use in a linear order of
+  // the blocks, and to the end of any loop that uses it and does not define it.
+  DominatorTree DT(F);
+  LoopInfo LI(DT);
+  DenseMap<const Instruction *, size_t> Position;
+  DenseMap<const Loop *, size_t> LoopEnd;
+  for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F)) {
+    for (Instruction &I : *Block)
+      Position.try_emplace(&I, Position.size());
+    for (Loop *L = LI.getLoopFor(Block); L; L = L->getParentLoop())
+      LoopEnd[L] = Position.size() - 1;
+  }
+  std::vector<int> Change(Position.size() + 1);
+  for (auto [I, Start] : Position) {
+    // Arguments are read from constant memory where they are needed.
+    if (!I->getType()->isSized() || isa<ExtractValueInst, AllocaInst>(I) ||
+        I->getType()->isIntegerTy(1))
+      continue;
+    size_t End = Start;
+    for (const Use &U : I->uses()) {
+      auto *By = cast<Instruction>(U.getUser());
+      if (auto *Phi = dyn_cast<PHINode>(By))
+        By = Phi->getIncomingBlock(U)->getTerminator();
+      End = std::max(End, Position.lookup(By));
+      for (Loop *L = LI.getLoopFor(By->getParent()); L && !L->contains(I);
+           L = L->getParentLoop())
+        End = std::max(End, LoopEnd[L]);
+    }
+    int Words = divideCeil(F.getDataLayout().getTypeStoreSize(I->getType()), 4);
+    Change[Start] += Words;
+    Change[End] -= Words;
+  }
+  int Live = 0, Most = 0;
+  for (int Step : Change)
+    Most = std::max(Most, Live += Step);
+  return Most;
+}
+
+bool gpuidx::hasIndexWork(Function &F) {
+  unsigned Work = 0;
+  for (Instruction &I : instructions(F)) {
+    if (I.isIntDivRem())
+      return true;
+    bool Wide = I.getType()->isIntegerTy(64);
+    if (Wide && isa<BinaryOperator, PHINode, SelectInst>(I))
+      Work += I.getOpcode() == Instruction::Mul ? 2 : 1;
+    Work += Wide && isa<ZExtInst, SExtInst>(I) &&
+            isa<BinaryOperator>(I.getOperand(0));
+  }
+  return Work >= 6;
+}

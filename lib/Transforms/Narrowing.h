@@ -1,0 +1,79 @@
+//===- Narrowing.h - Rewriting indices under a guard ------------*- C++ -*-===//
+
+#ifndef GPUIDX_LIB_TRANSFORMS_NARROWING_H
+#define GPUIDX_LIB_TRANSFORMS_NARROWING_H
+
+#include "LowBits.h"
+#include "Notes.h"
+
+namespace gpuidx {
+
+/// The arrays of a kernel whose offsets may turn out linear in a launch.
+struct Layouts {
+  /// In: bit N makes array N dense, at the price of conditions.
+  uint32_t Dense = 0;
+  /// Out: for each array, in order of first use, whether it is written.
+  llvm::SmallVector<bool> Written;
+  /// Out: some array that was to be dense never can be.
+  bool Impossible = false;
+};
+
+/// Replaces divisions, comparisons and addresses by 32-bit ones wherever that
+/// can be proved. Quotients are left as placeholders for lowerQuotients.
+void narrowIndices(llvm::Function &F, Guard &G, Assume How, Notes &Report,
+                   Layouts *Arrays = nullptr);
+
+/// The same for divisions alone, with no new conditions.
+bool narrowDivisions(llvm::Function &F, Guard &G, Notes &Report);
+
+/// Rebuilds whole addresses as a base and one 32-bit index.
+class AddressRewriter {
+public:
+  AddressRewriter(IndexAnalysis &Analysis, LowBits &Low, Notes &Report,
+                  Layouts *Arrays)
+      : Analysis(Analysis), Low(Low), Report(Report), Arrays(Arrays) {}
+
+  /// A pointer equal to GEP, or null.
+  llvm::Value *rewrite(llvm::GetElementPtrInst &GEP);
+
+private:
+  void chooseLayout(llvm::GetElementPtrInst &GEP, llvm::Value *Base,
+                    Polynomial &Offset);
+
+  IndexAnalysis &Analysis;
+  LowBits &Low;
+  Notes &Report;
+  Layouts *Arrays;
+  llvm::SmallVector<llvm::Value *> Bases;
+};
+
+/// Whether an expanded offset has quotients, or a stride from one thread to the
+/// next that is a launch value.
+bool mayBeDense(IndexAnalysis &Analysis, const Polynomial &Offset);
+
+/// The offset with neither, under conditions that this adds to the guard; none
+/// if they cannot hold. ElementBytes is 0 if unknown.
+std::optional<Polynomial> denseOffset(IndexAnalysis &Analysis,
+                                      Polynomial Offset, uint64_t ElementBytes,
+                                      Place At);
+
+/// Gives accesses that are a launch value apart one base.
+bool rebaseAccesses(llvm::Function &F, Guard &G, Assume How, Notes &Report);
+
+/// An estimate of the instructions that a thread executes, for comparing
+/// versions of one kernel.
+double estimateCost(llvm::Function &F, LaunchProgram &Program);
+
+/// Whether F has enough index arithmetic to be worth a closer look.
+bool hasIndexWork(llvm::Function &F);
+
+/// A kernel estimated to need no more registers than this can be held to the 64
+/// that the largest block allows, without spills.
+constexpr unsigned MostCappedRegisters = 56;
+
+/// An estimate of the most 32-bit registers that are in use at once.
+unsigned estimateRegisters(llvm::Function &F);
+
+} // namespace gpuidx
+
+#endif

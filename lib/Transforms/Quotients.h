@@ -1,0 +1,21 @@
+//===- Quotients.h - Instruction sequences for division ---------*- C++ -*-===//
+
+#ifndef GPUIDX_LIB_TRANSFORMS_QUOTIENTS_H
+#define GPUIDX_LIB_TRANSFORMS_QUOTIENTS_H
+
+#include "Notes.h"
+#include "gpuidx/Analysis/Guard.h"
+
+namespace gpuidx {
+
+/// Replaces each smallQuotient by the cheapest sequence for its divisor, or by
+/// a plain udiv if not Expand.
+void lowerQuotients(llvm::Function &F, LaunchProgram &Program, bool Expand,
+                    Notes &Report);
+
+/// Erases the declarations of placeholders that are no longer called.
+void erasePlaceholders(llvm::Module &M);
+
+} // namespace gpuidx
+
+#endif

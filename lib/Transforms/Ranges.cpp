@@ -1,0 +1,167 @@
+//===- Ranges.cpp - Facts about ids and sizes, for LLVM's own passes ------===//
+//
+// gpuidx-ranges states what the target's limits, the kernel's launch bounds and
+// the user's promises say: as a range on each id and size, as `nuw` and `nsw`
+// on arithmetic of them, and as an assume on each extent.
+//
+//===----------------------------------------------------------------------===//
+
+#include "LaunchEmitter.h"
+#include "Notes.h"
+#include "gpuidx/Analysis/IndexAnalysis.h"
+#include "gpuidx/Transforms/Passes.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/MDBuilder.h"
+
+using namespace llvm;
+using namespace gpuidx;
+
+static constexpr const char *PassName = "gpuidx-ranges";
+
+static bool addRange(Instruction &I, Builtin Which,
+                     const LaunchProgram &Program) {
+  const Target &T = Program.target();
+  unsigned Bits = I.getType()->getIntegerBitWidth();
+  uint64_t Largest = Program.limits().largest(Which);
+  // AMDGPU's grid size counts whole blocks, and there may be none.
+  uint64_t Least = Which.isSize() && (Which.What != Builtin::GridSize ||
+                                      T.hasWholeBlocks(*I.getFunction()));
+  if (Largest >= maxUIntN(Bits))
+    return false;
+  ConstantRange Range(APInt(Bits, Least), APInt(Bits, Largest + 1));
+  ConstantRange Known = computeConstantRange(&I, /*ForSigned=*/false);
+  if (Range.contains(Known))
+    return false;
+  Range = Range.intersectWith(Known, ConstantRange::Unsigned);
+  if (Range.isEmptySet() || Range.isFullSet())
+    return false;
+  if (auto *Call = dyn_cast<CallInst>(&I); Call && T.allowsRangeAttributes())
+    Call->addRetAttr(Attribute::get(I.getContext(), Attribute::Range, Range));
+  else if (isa<LoadInst>(I))
+    I.setMetadata(LLVMContext::MD_range,
+                  MDBuilder(I.getContext())
+                      .createRange(Range.getLower(), Range.getUpper()));
+  else
+    return false;
+  return true;
+}
+
+static bool isExtent(const Value &V, LaunchValues &Launch) {
+  return any_of(V.uses(), [&](const Use &U) {
+    auto *By = cast<Instruction>(U.getUser());
+    if (isa<ZExtInst, SExtInst, FreezeInst>(By))
+      return isExtent(*By, Launch);
+    auto *Compare = dyn_cast<ICmpInst>(By);
+    return (By->isIntDivRem() && U.getOperandNo() == 1) ||
+           (Compare && Compare->isRelational() && !Launch.isLaunchValue(By));
+  });
+}
+
+/// Assumes the promises that no attribute can carry.
+static unsigned assumePromises(Function &F, LaunchProgram &Program,
+                               const Options &Opts) {
+  const Target &T = Program.target();
+  LaunchValues Launch(F, T);
+  SmallVector<std::pair<Value *, uint64_t>> Limits;
+  auto Consider = [&](Value &V) {
+    if (!V.getType()->isIntegerTy(32) && !V.getType()->isIntegerTy(64))
+      return;
+    std::optional<Builtin> Which = T.builtin(V);
+    if (Which && !T.allowsRangeAttributes() && (Opts.MaxGrid || Opts.MaxBlock))
+      Limits.emplace_back(&V, Program.limits().largest(*Which));
+    else if (Opts.MaxExtent && Launch.slice(&V) && isExtent(V, Launch))
+      Limits.emplace_back(&V, Opts.MaxExtent);
+  };
+  for_each(F.args(), Consider);
+  for_each(instructions(F), Consider);
+  erase_if(Limits, [](auto &Limit) {
+    return Limit.second >=
+           maxUIntN(Limit.first->getType()->getIntegerBitWidth());
+  });
+
+  // Read anew at the top, an argument's range holds in the whole kernel.
+  DominatorTree DT(F);
+  LaunchNodes Nodes(F, Program, DT);
+  Guard G(Program);
+  LaunchEmitter Emitter(F, G);
+  for (auto [V, Largest] : Limits) {
+    std::optional<Builtin> Which = T.builtin(*V);
+    Value *Top = Which ? Emitter.read(*Which) : Emitter.emit(*Nodes.node(V));
+    if (V != Top)
+      V->replaceAllUsesWith(Top);
+    IRBuilder<> B(F.getContext());
+    if (auto *I = dyn_cast<Instruction>(Top))
+      B.SetInsertPoint(I->getNextNode());
+    else
+      B.SetInsertPointPastAllocas(&F);
+    B.CreateAssumption(
+        B.CreateICmpULE(Top, ConstantInt::get(V->getType(), Largest)));
+  }
+  return Limits.size();
+}
+
+/// Flags the sums and products of ids and sizes that cannot wrap.
+static unsigned addFlags(Function &F, LaunchProgram &Program) {
+  Guard G(Program);
+  IndexAnalysis Analysis(F, G, Assume::Nothing);
+  SmallPtrSet<const Value *, 16> OfBuiltins;
+  SmallVector<std::pair<Instruction *, bool>> Flags;
+  for (Instruction &I : instructions(F)) {
+    bool Arithmetic =
+        I.getOpcode() == Instruction::Add || I.getOpcode() == Instruction::Mul;
+    if (!IndexAnalysis::isIndexType(I.getType()) ||
+        !Analysis.dominators()[I.getParent()])
+      continue;
+    if (!Program.target().builtin(I) && !((Arithmetic || isa<ZExtInst>(I)) &&
+                                          all_of(I.operands(), [&](Value *V) {
+                                            return isa<ConstantInt>(V) ||
+                                                   OfBuiltins.contains(V);
+                                          })))
+      continue;
+    OfBuiltins.insert(&I);
+    for (bool Signed : {false, true}) {
+      if (!Arithmetic || (Signed ? I.hasNoSignedWrap() : I.hasNoUnsignedWrap()))
+        continue;
+      Bounds X = Analysis.valueBounds(I.getOperand(0), Signed, I.getParent()),
+             Y = Analysis.valueBounds(I.getOperand(1), Signed, I.getParent());
+      Polynomial Most =
+          I.getOpcode() == Instruction::Add ? X.Hi + Y.Hi : X.Hi * Y.Hi;
+      if (G.implies(X.Lo, Interval::atLeast(0)) &&
+          G.implies(Y.Lo, Interval::atLeast(0)) &&
+          G.implies(Most, Interval::atMost(
+                              Interval::ofType(
+                                  I.getType()->getIntegerBitWidth(), Signed)
+                                  .Hi)))
+        Flags.emplace_back(&I, Signed);
+    }
+  }
+  for (auto [I, Signed] : Flags)
+    Signed ? I->setHasNoSignedWrap() : I->setHasNoUnsignedWrap();
+  return Flags.size();
+}
+
+PreservedAnalyses RangesPass::run(Module &M, ModuleAnalysisManager &) {
+  return forEachFunction(M, Opts, [&](Function &F, const Target &T) {
+    if (!isLaunched(F, T))
+      return false;
+    bool Promised = Opts.MaxGrid || Opts.MaxBlock || Opts.MaxExtent;
+    bool AlreadyStated = hasPromises(F);
+    if (Promised)
+      statePromises(F, Opts.MaxGrid, Opts.MaxBlock);
+    LaunchProgram Program(F, T, Site::Device);
+    unsigned Facts =
+        Promised && !AlreadyStated ? assumePromises(F, Program, Opts) : 0;
+    for (Instruction &I : instructions(F))
+      if (std::optional<Builtin> Which = T.builtin(I))
+        Facts += addRange(I, *Which, Program);
+    Facts += addFlags(F, Program);
+    Notes Report;
+    if (Facts)
+      Report.done(PassName, "RangesAdded", nullptr,
+                  "added " + Twine(Facts) +
+                      " facts about ids, sizes and extents");
+    Report.emit(F);
+    return Facts || Promised;
+  });
+}
