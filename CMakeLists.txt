@@ -25,6 +25,7 @@ add_subdirectory(lib/Harness)
 add_subdirectory(tools/plugin)
 add_subdirectory(tools/gpuidx-opt)
 add_subdirectory(tools/gpuidx-run)
+add_subdirectory(tools/gpuidx-fuzz)
 add_subdirectory(tools/gpuidx-plan)
 
 include(cmake/Package.cmake)

@@ -144,6 +144,8 @@ Expected<Verdict> Checker::check(Program &Candidate, const plan::Plan *Plan,
   if (Expected<RunReport> Ran = runOriginal(Blocks); !Ran)
     return Ran.takeError();
 
+  V.OriginalUndefined = !Report.UndefinedBehavior.empty();
+
   Expected<RunReport> Ran = Candidate.run(V.Launched, **Buffers);
   if (Ran.errorIsA<KernelFault>()) {
     V.Fault = toString(Ran.takeError());
@@ -151,7 +153,7 @@ Expected<Verdict> Checker::check(Program &Candidate, const plan::Plan *Plan,
   }
   if (!Ran)
     return Ran.takeError();
-  if (Report.UndefinedBehavior.empty())
+  if (!V.OriginalUndefined)
     V.Fault = Ran->UndefinedBehavior;
   if (Error E = compare(L, *Results, **Buffers, Options).moveInto(V.Values))
     return E;

@@ -4,12 +4,15 @@
 #define GPUIDX_HARNESS_CPUDEVICE_H
 
 #include "gpuidx/Harness/Device.h"
+#include <atomic>
 
 namespace llvm {
 class Module;
 } // namespace llvm
 
 namespace gpuidx::harness {
+
+constexpr llvm::StringLiteral MarkFunction = "gpuidx.mark";
 
 struct CPUOptions {
   /// ULP added to the magnitude of every approximate instruction's result.
@@ -18,6 +21,9 @@ struct CPUOptions {
   uint64_t MaxIterations = 1'000'000'000;
   /// Host threads; 0 is one for each core.
   unsigned Jobs = 0;
+  /// Lets a tool see where threads go: a call that it has added to
+  /// `void @gpuidx.mark(i32 %bits)` sets those bits here.
+  std::atomic<uint32_t> *Marks = nullptr;
 };
 
 class CPUDevice : public Device {

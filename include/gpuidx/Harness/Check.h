@@ -20,6 +20,8 @@ struct Verdict {
   /// A fault, or undefined behaviour that the original does not have.
   std::string Fault;
   Comparison Values;
+  /// Whether the original has undefined behaviour in the blocks compared.
+  bool OriginalUndefined = false;
 
   bool passed() const { return Fault.empty() && Values.same(); }
 };

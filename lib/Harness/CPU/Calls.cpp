@@ -87,6 +87,10 @@ Scalars Translator::translateCall(const CallInst &Call) {
 
   if (Name == "__nvvm_reflect" || Name == "llvm.nvvm.reflect")
     return {{B.getInt32(reflect(Call, Kernel)), clean()}};
+  if (Name == MarkFunction) {
+    callHost(mark, {get(Call.getArgOperand(0)).front().Bits});
+    return {};
+  }
   if (Name == "__assertfail") {
     stopIf(B.getTrue(), Incident::Fault, "an assertion failed");
     return {};

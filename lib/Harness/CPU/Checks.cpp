@@ -205,3 +205,8 @@ void cpu::countIteration(Thread *T, SiteId Site) {
                 " loop iterations (see --max-iterations)");
   T->leave();
 }
+
+void cpu::mark(Thread *T, uint32_t Bits) {
+  if (T->Options->Marks)
+    *T->Options->Marks |= Bits;
+}

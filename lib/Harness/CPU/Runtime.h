@@ -142,6 +142,7 @@ uint64_t allocatePrivate(Thread *T, uint64_t Size, SiteId Site);
 void stopIf(Thread *T, uint32_t Condition, uint32_t Kind, SiteId Site);
 void usePoison(Thread *T, SiteId Origin, SiteId Site);
 void countIteration(Thread *T, SiteId Site);
+void mark(Thread *T, uint32_t Bits);
 
 /// Waits for the block's other threads, at the same site if Aligned. Returns
 /// how many came in the high half, and how many of them voted in the low.

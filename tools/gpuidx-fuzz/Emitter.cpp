@@ -1,0 +1,387 @@
+//===- Emitter.cpp - Write a kernel's IR for any of the targets -----------===//
+
+#include "Emitter.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+using namespace gpuidx;
+using namespace gpuidx::fuzz;
+using harness::Family;
+using harness::ScalarType;
+
+std::string fuzz::intType(unsigned Bits) { return "i" + utostr(Bits); }
+
+std::string fuzz::irType(ScalarType Type) {
+  if (!Type.isFloat())
+    return intType(Type.Size * 8);
+  return Type.Size == 4 ? "float" : "double";
+}
+
+Val fuzz::constant(unsigned Bits, int64_t Value) {
+  return {intType(Bits), itostr(SignExtend64(Value, Bits))};
+}
+
+Emitter::Emitter(Random &R, Kernel &K)
+    : R(R), K(K), StructChance(R.oneOf({0, 0, 50, 100})),
+      StructInMemory(R.percent(50) || K.Target == Family::AIR),
+      NoUndef(R.percent(60)),
+      GlobalPointer(K.Target == Family::NVPTX && R.percent(50)
+                        ? "ptr"
+                        : "ptr addrspace(1)") {}
+
+std::string Emitter::fresh(StringRef Stem) {
+  return ("%" + Stem + "." + Twine(NextName++)).str();
+}
+
+void Emitter::emit(const Twine &Instruction) {
+  Code += ("  " + Instruction + "\n").str();
+}
+
+Val Emitter::emit(const std::string &Type, const Twine &Instruction) {
+  Val Result{Type, fresh()};
+  emit(Result.Name + " = " + Instruction);
+  return Result;
+}
+
+Val Emitter::binary(const Twine &Opcode, const Val &X, const Val &Y) {
+  return emit(X.Type, Opcode + " " + X.typed() + ", " + Y.Name);
+}
+
+Val Emitter::compare(const Twine &Predicate, const Val &X, const Val &Y) {
+  return emit("i1", "icmp " + Predicate + " " + X.typed() + ", " + Y.Name);
+}
+
+Val Emitter::select(const Val &Condition, const Val &X, const Val &Y) {
+  return emit(X.Type, "select " + Condition.typed() + ", " + X.typed() + ", " +
+                          Y.typed());
+}
+
+Val Emitter::resize(const Val &X, unsigned Bits, bool Signed) {
+  if (X.bits() == Bits)
+    return X;
+  StringRef Extend = Signed ? "sext " : "zext ";
+  return emit(intType(Bits), (Bits < X.bits() ? "trunc " : Extend) + X.typed() +
+                                 " to " + intType(Bits));
+}
+
+Val Emitter::call(const std::string &Type, const std::string &Callee,
+                  ArrayRef<Val> Args, StringRef Attributes) {
+  std::string Start = Type + " @" + Callee + "(";
+  Declarations.insert("declare " + Start +
+                      join(map_range(Args, std::mem_fn(&Val::Type)), ", ") +
+                      ") " + Attributes.str());
+  std::string Call = "call " + Start +
+                     join(map_range(Args, std::mem_fn(&Val::typed)), ", ") +
+                     ")";
+  if (Type != "void")
+    return emit(Type, Call);
+  emit(Call);
+  return {};
+}
+
+Array Emitter::variable(const Val &Initial) {
+  bool IsAMD = K.Target == Family::AMDGPU;
+  bool IsFloat = Initial.Type[0] != 'i';
+  unsigned Bits = Initial.Type == "float" ? 32 : 64;
+  Array Variable{{IsAMD ? "ptr addrspace(5)" : "ptr", fresh("var")},
+                 {IsFloat ? ScalarType::Float : ScalarType::Signed,
+                  uint8_t((IsFloat ? Bits : Initial.bits()) / 8)}};
+  Prologue += formatv("  {0} = alloca {1}, align 8{2}\n", Variable.Pointer.Name,
+                      Initial.Type, IsAMD ? ", addrspace(5)" : "");
+  set(Variable, Initial);
+  return Variable;
+}
+
+Val Emitter::get(const Array &A) {
+  return emit(irType(A.Element), "load " + irType(A.Element) + ", " +
+                                     A.Pointer.typed() + ", align " +
+                                     utostr(A.Element.Size));
+}
+
+void Emitter::set(const Array &A, const Val &X) {
+  emit("store " + X.typed() + ", " + A.Pointer.typed() + ", align " +
+       utostr(A.Element.Size));
+}
+
+Array Emitter::at(const Array &A, const Val &Index, StringRef Flags,
+                  bool InBytes) {
+  return {emit(A.Pointer.Type, "getelementptr " + Flags +
+                                   (InBytes ? "i8" : irType(A.Element)) + ", " +
+                                   A.Pointer.typed() + ", " + Index.typed()),
+          A.Element};
+}
+
+void Emitter::startBlock(const std::string &Label) {
+  Code += Label.substr(1) + ":\n";
+}
+
+void Emitter::when(const Val &Condition, Body Then) {
+  std::string Inside = fresh("then"), After = fresh("end");
+  emit("br " + Condition.typed() + ", label " + Inside + ", label " + After);
+  startBlock(Inside);
+  Then();
+  emit("br label " + After);
+  startBlock(After);
+}
+
+void Emitter::loop(function_ref<Val()> Continue, Body Each) {
+  std::string Head = fresh("head"), Inside = fresh("body"),
+              After = fresh("done");
+  emit("br label " + Head);
+  startBlock(Head);
+  Val Condition = Continue();
+  emit("br " + Condition.typed() + ", label " + Inside + ", label " + After);
+  startBlock(Inside);
+  Each();
+  emit("br label " + Head);
+  startBlock(After);
+}
+
+void Emitter::returnUnless(const Val &Condition) {
+  std::string Next = fresh("go");
+  emit("br " + Condition.typed() + ", label " + Next + ", label %exit");
+  startBlock(Next);
+}
+
+void Emitter::trapUnless(const Val &Condition) {
+  std::string Next = fresh("pass"), Fail = fresh("fail");
+  emit("br " + Condition.typed() + ", label " + Next + ", label " + Fail);
+  startBlock(Fail);
+  call("void", "llvm.trap", {});
+  emit("unreachable");
+  startBlock(Next);
+}
+
+std::string Emitter::memberType(const Member &M) const {
+  return M.Input < 0 ? GlobalPointer : intType(K.Inputs[M.Input].Bits);
+}
+
+Val Emitter::pass(const Member &M, StringRef Stem) {
+  constexpr size_t MaxFormals = 20; // AIR has 31 buffer slots.
+  Val Result{memberType(M), fresh(Stem)};
+  if (R.percent(StructChance) || Formals.size() >= MaxFormals) {
+    Struct.About.Members.push_back(M);
+    Struct.MemberNames.push_back(Result.Name);
+  } else {
+    Formals.push_back({{{M}}, Result.Name, Result.Type});
+  }
+  return Result;
+}
+
+Val Emitter::input(const Input &In) {
+  constexpr StringLiteral Stems[] = {"n",      "extent", "source",
+                                     "keep",   "stride", "rank",
+                                     "rounds", "small",  "free"};
+  K.Inputs.push_back(In);
+  return pass({int(K.Inputs.size() - 1)}, Stems[In.What]);
+}
+
+Array Emitter::buffer(ScalarType Element, decltype(Member::Holds) Holds) {
+  return {pass({-1, Element, Holds}, "buffer"), Element};
+}
+
+std::string Emitter::parameterPointer() const {
+  if (K.Target == Family::NVPTX)
+    return "ptr";
+  return K.Target == Family::AMDGPU ? "ptr addrspace(4)" : "ptr addrspace(2)";
+}
+
+Array Emitter::inputArray(Input In) {
+  Formal F{{{}, true},
+           fresh("array"),
+           formatv("[{0} x {1}]", MaxRank, intType(In.Bits))};
+  for (In.Dim = 0; In.Dim < MaxRank; ++In.Dim) {
+    F.About.Members.push_back({int(K.Inputs.size())});
+    K.Inputs.push_back(In);
+  }
+  Formals.push_back(F);
+  return {{parameterPointer(), F.Name},
+          {ScalarType::Signed, uint8_t(In.Bits / 8)}};
+}
+
+Array Emitter::shared(ScalarType Element, unsigned Count) {
+  std::string Name = "@" + fresh("shared").substr(1);
+  Declarations.insert(
+      formatv("{0} = internal addrspace(3) global [{1} x {2}] undef, align {3}",
+              Name, Count, irType(Element), unsigned(Element.Size)));
+  return {{"ptr addrspace(3)", Name}, Element};
+}
+
+Val Emitter::airId(const std::string &Name, unsigned Dim) {
+  if (!is_contained(AIRIds, Name))
+    AIRIds.push_back(Name);
+  return emit("i32",
+              "extractelement <3 x i32> %" + Name + ", i64 " + Twine(Dim));
+}
+
+Val Emitter::airPosition() { return airId("thread_position_in_grid", 0); }
+
+Val Emitter::id(Id Which, unsigned Dim) {
+  constexpr const char *Metal[] = {
+      "thread_position_in_threadgroup", "threadgroup_position_in_grid",
+      "threads_per_threadgroup", "threadgroups_per_grid"};
+  constexpr const char *PTX[] = {"tid.", "ctaid.", "ntid.", "nctaid."};
+  std::string Axis(1, "xyz"[Dim]);
+  if (K.Target == Family::AIR)
+    return airId(Metal[Which], Dim);
+  if (K.Target == Family::NVPTX)
+    return call("i32", "llvm.nvvm.read.ptx.sreg." + (PTX[Which] + Axis), {});
+  if (Which == ThreadId)
+    return call("i32", "llvm.amdgcn.workitem.id." + Axis, {});
+  if (Which == BlockId)
+    return call("i32", "llvm.amdgcn.workgroup.id." + Axis, {});
+
+  // Clang reads sizes from the implicit arguments, and Julia from the packet.
+  bool FromPacket = Which == BlockSize && R.percent(30);
+  Array Block{call("ptr addrspace(4)",
+                   FromPacket ? "llvm.amdgcn.dispatch.ptr"
+                              : "llvm.amdgcn.implicitarg.ptr",
+                   {}),
+              {ScalarType::Unsigned, uint8_t(Which == BlockSize ? 2 : 4)}};
+  unsigned First = FromPacket ? 2 : 6;
+  Val Index = constant(64, Which == BlockSize ? First + Dim : Dim);
+  return resize(get(at(Block, Index, "inbounds ")), 32, false);
+}
+
+void Emitter::barrier() {
+  K.Independent = false;
+  if (K.Target == Family::NVPTX) {
+    call("void", "llvm.nvvm.barrier0", {});
+  } else if (K.Target == Family::AIR) {
+    call("void", "air.wg.barrier", {constant(32, 2), constant(32, 1)},
+         "convergent nounwind");
+  } else {
+    emit("fence syncscope(\"workgroup\") release");
+    call("void", "llvm.amdgcn.s.barrier", {});
+    emit("fence syncscope(\"workgroup\") acquire");
+  }
+}
+
+unsigned Emitter::warpSize() const {
+  return K.Target == Family::AMDGPU ? 64 : 32;
+}
+
+Val Emitter::shuffleDown(const Val &X, unsigned Distance) {
+  K.Independent = false;
+  bool IsFloat = X.Type == "float";
+  if (K.Target == Family::NVPTX)
+    return call(
+        X.Type,
+        IsFloat ? "llvm.nvvm.shfl.sync.down.f32"
+                : "llvm.nvvm.shfl.sync.down.i32",
+        {constant(32, -1), X, constant(32, Distance), constant(32, 31)});
+  if (K.Target == Family::AIR)
+    return call(X.Type,
+                IsFloat ? "air.simd_shuffle_down.f32"
+                        : "air.simd_shuffle_down.s.i32",
+                {X, constant(16, Distance)}, "convergent nounwind");
+  Val All = constant(32, -1);
+  Val Lane = call("i32", "llvm.amdgcn.mbcnt.lo", {All, constant(32, 0)});
+  Lane = call("i32", "llvm.amdgcn.mbcnt.hi", {All, Lane});
+  Val Source = binary("add", Lane, constant(32, Distance));
+  Source = select(compare("ult", Source, constant(32, 64)), Source, Lane);
+  Val Address = binary("shl", Source, constant(32, 2));
+  Val Bits = emit("i32", "bitcast " + X.typed() + " to i32");
+  Bits = call("i32", "llvm.amdgcn.ds.bpermute", {Address, Bits});
+  return emit(X.Type, "bitcast " + Bits.typed() + " to " + X.Type);
+}
+
+void Emitter::atomic(StringRef Operation, const Array &Place, const Val &X) {
+  K.Independent = false;
+  if (K.Target == Family::AIR)
+    call(X.Type, "air.atomic.global." + Operation.str() + ".s." + X.Type,
+         {Place.Pointer, X, constant(32, 0), constant(32, 2), {"i1", "true"}},
+         "nounwind");
+  else
+    emit(X.Type, "atomicrmw " + Operation + " " + Place.Pointer.typed() + ", " +
+                     X.typed() + " monotonic");
+}
+
+/// Returns the parameter, and unpacks it in the prologue.
+std::string Emitter::declareFormal(const Formal &F) {
+  std::string Defined = NoUndef ? " noundef " : " ";
+  bool IsAIR = K.Target == Family::AIR;
+  if (!F.About.IsStruct && (!IsAIR || F.About.Members[0].Input < 0))
+    return F.Type + Defined + F.Name;
+  if (!F.About.IsStruct) {
+    Prologue += formatv("  {0} = load {1}, {2} {0}.ref\n", F.Name, F.Type,
+                        parameterPointer());
+    return parameterPointer() + Defined + F.Name + ".ref";
+  }
+
+  bool InMemory = StructInMemory || F.MemberNames.empty();
+  for (auto [Index, Name, M] :
+       enumerate(F.MemberNames,
+                 ArrayRef(F.About.Members).take_front(F.MemberNames.size())))
+    if (InMemory)
+      Prologue += formatv("  {0}.at = getelementptr inbounds {1}, {2} {3}, i64 "
+                          "0, i32 {4}\n  {0} = load {5}, {2} {0}.at\n",
+                          Name, F.Type, parameterPointer(), F.Name, Index,
+                          memberType(M));
+    else
+      Prologue += formatv("  {0} = extractvalue {1} {2}, {3}\n", Name, F.Type,
+                          F.Name, Index);
+  if (!InMemory)
+    return F.Type + " " + F.Name;
+  std::string How = K.Target == Family::NVPTX ? "byval(" : "byref(";
+  return parameterPointer() + Defined + (IsAIR ? "" : How + F.Type + ") ") +
+         F.Name;
+}
+
+std::string Emitter::airMetadata() const {
+  std::vector<std::string> Nodes;
+  for (const Formal &F : Formals) {
+    const Member &First = F.About.Members.front();
+    bool IsBuffer = !F.About.IsStruct && First.Input < 0;
+    uint64_t Size = 0, Alignment = 1;
+    for (const Member &M : F.About.Members) {
+      uint64_t Bytes = M.Input < 0 ? 8 : K.Inputs[M.Input].Bits / 8;
+      Size = alignTo(Size, Bytes) + Bytes;
+      Alignment = std::max(Alignment, Bytes);
+    }
+    Size = IsBuffer ? First.Element.Size : alignTo(Size, Alignment);
+    Nodes.push_back(formatv(
+        R"(!{{i32 {0}, !"air.buffer", !"air.location_index", i32 {0}, i32 1, )"
+        R"(!"air.{1}", !"air.address_space", i32 {2}, !"air.arg_type_size", )"
+        R"(i32 {3}})",
+        Nodes.size(), IsBuffer ? "read_write" : "read", IsBuffer ? 1 : 2,
+        Size));
+  }
+  for (const std::string &Name : AIRIds)
+    Nodes.push_back(formatv(R"(!{{i32 {0}, !"air.{1}"})", Nodes.size(), Name));
+  return "!air.kernel = !{!0}\n!0 = !{ptr @" + Kernel::Name.str() +
+         ", !{}, !1}\n!1 = !{\n  " + join(Nodes, ",\n  ") + "}\n";
+}
+
+void Emitter::finish() {
+  if (!Struct.MemberNames.empty()) {
+    auto Types = map_range(Struct.About.Members,
+                           [&](const Member &M) { return memberType(M); });
+    Struct.Type = "%Args";
+    Declarations.insert("%Args = type { " + join(Types, ", ") + " }");
+    Formals.push_back(Struct);
+  }
+  std::vector<std::string> Parameters;
+  for (const Formal &F : Formals) {
+    K.Arguments.push_back(F.About);
+    Parameters.push_back(declareFormal(F));
+  }
+  for (const std::string &Name : AIRIds)
+    Parameters.push_back("<3 x i32> %" + Name);
+
+  constexpr const char *Headers[] = {
+      "target triple = \"nvptx64-nvidia-cuda\"",
+      "target triple = \"amdgcn-amd-amdhsa\"",
+      "target datalayout = \"e-p:64:64:64-i64:64:64-v96:128:128-n8:16:32\"\n"
+      "target triple = \"air64_v26-apple-macosx14.0.0\""};
+  constexpr const char *Conventions[] = {"ptx_kernel ", "amdgpu_kernel ", ""};
+  K.IR =
+      formatv("{0}\n\n{1}\n\ndefine {2}void @{3}({4}) {{\nentry:\n{5}{6}  br "
+              "label %exit\nexit:\n  ret void\n}\n",
+              Headers[int(K.Target)], join(Declarations, "\n"),
+              Conventions[int(K.Target)], Kernel::Name, join(Parameters, ", "),
+              Prologue, Code);
+  if (K.Target == Family::AIR)
+    K.IR += airMetadata();
+}

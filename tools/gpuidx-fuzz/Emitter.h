@@ -1,0 +1,111 @@
+//===- Emitter.h - Write a kernel's IR for any of the targets ---*- C++ -*-===//
+
+#ifndef GPUIDX_TOOLS_FUZZ_EMITTER_H
+#define GPUIDX_TOOLS_FUZZ_EMITTER_H
+
+#include "Kernel.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include <set>
+
+namespace gpuidx::fuzz {
+
+/// An operand, as text.
+struct Val {
+  std::string Type, Name;
+
+  std::string typed() const { return Type + " " + Name; }
+  unsigned bits() const { return std::stoi(Type.substr(1)); }
+};
+
+/// Elements in global or shared memory.
+struct Array {
+  Val Pointer;
+  harness::ScalarType Element;
+};
+
+std::string intType(unsigned Bits);
+std::string irType(harness::ScalarType Type);
+Val constant(unsigned Bits, int64_t Value);
+
+class Emitter {
+public:
+  Emitter(Random &R, Kernel &K);
+  /// Sets the kernel's IR and arguments.
+  void finish();
+
+  Val emit(const std::string &Type, const llvm::Twine &Instruction);
+  void emit(const llvm::Twine &Instruction);
+  /// Opcode may include flags.
+  Val binary(const llvm::Twine &Opcode, const Val &X, const Val &Y);
+  Val compare(const llvm::Twine &Predicate, const Val &X, const Val &Y);
+  Val select(const Val &Condition, const Val &X, const Val &Y);
+  Val resize(const Val &X, unsigned Bits, bool Signed);
+  Val call(const std::string &Type, const std::string &Callee,
+           llvm::ArrayRef<Val> Args, llvm::StringRef Attributes = "");
+
+  /// A local variable, which the optimizer will turn into phis.
+  Array variable(const Val &Initial);
+  Val get(const Array &Variable);
+  void set(const Array &Variable, const Val &X);
+
+  using Body = llvm::function_ref<void()>;
+  void when(const Val &Condition, Body Then);
+  void loop(llvm::function_ref<Val()> Continue, Body Each);
+  void returnUnless(const Val &Condition);
+  void trapUnless(const Val &Condition);
+
+  Val input(const Input &In);
+  /// A by-value array with an input for each dimension.
+  Array inputArray(Input In);
+  Array buffer(harness::ScalarType Element,
+               decltype(Member::Holds) Holds = Member::Data);
+  Array shared(harness::ScalarType Element, unsigned Count);
+
+  /// The one-element array at that index, or at that many bytes.
+  Array at(const Array &A, const Val &Index, llvm::StringRef Flags,
+           bool InBytes = false);
+
+  enum Id { ThreadId, BlockId, BlockSize, GridSize };
+  Val id(Id Which, unsigned Dim = 0);
+  /// AIR's thread_position_in_grid.
+  Val airPosition();
+  void barrier();
+  unsigned warpSize() const;
+  /// For 32-bit values.
+  Val shuffleDown(const Val &X, unsigned Distance);
+  void atomic(llvm::StringRef Operation, const Array &Place, const Val &X);
+
+private:
+  struct Formal {
+    Kernel::Argument About;
+    std::string Name, Type;
+    std::vector<std::string> MemberNames;
+  };
+
+  std::string fresh(llvm::StringRef Stem = "v");
+  void startBlock(const std::string &Label);
+  Val pass(const Member &M, llvm::StringRef Stem);
+  std::string memberType(const Member &M) const;
+  std::string parameterPointer() const;
+  std::string declareFormal(const Formal &F);
+  Val airId(const std::string &Name, unsigned Dim);
+  std::string airMetadata() const;
+
+  Random &R;
+  Kernel &K;
+  /// How many inputs in a hundred go into the struct, and how that is passed.
+  unsigned StructChance;
+  bool StructInMemory, NoUndef;
+  std::string GlobalPointer;
+
+  Formal Struct{{{}, true}, "%args"};
+  std::vector<Formal> Formals;
+  std::vector<std::string> AIRIds;
+  std::set<std::string> Declarations;
+  std::string Prologue, Code;
+  unsigned NextName = 0;
+};
+
+} // namespace gpuidx::fuzz
+
+#endif

@@ -1,0 +1,89 @@
+//===- Kernel.h - A random kernel, and how to launch it ---------*- C++ -*-===//
+
+#ifndef GPUIDX_TOOLS_FUZZ_KERNEL_H
+#define GPUIDX_TOOLS_FUZZ_KERNEL_H
+
+#include "Random.h"
+#include "gpuidx/Harness/Signature.h"
+#include <map>
+
+namespace gpuidx::fuzz {
+
+constexpr unsigned MaxRank = 4;
+
+/// An integer that the host passes, and what it means to the kernel.
+struct Input {
+  enum Role {
+    Count,        ///< Elements in all.
+    Extent,       ///< Of dimension Dim; 0 is the fastest.
+    SourceExtent, ///< The same in a source, or 1 where that is broadcast.
+    Keep,         ///< Whether a source is not broadcast in Dim.
+    Stride,       ///< Of a source, in Units.
+    Rank,
+    Rounds, ///< Times that the grid must pass over the elements.
+    Small,  ///< A trip count, a shift or a divisor.
+    Free
+  } What;
+  unsigned Bits;
+  unsigned Dim = 0;
+  /// Inputs of one source agree on its layout.
+  unsigned Source = 0;
+  unsigned Unit = 1;
+};
+
+/// A member of an argument: a buffer if Input is negative.
+struct Member {
+  int Input = -1;
+  harness::ScalarType Element;
+  /// Indices are small, and totals have a single element.
+  enum { Data, Indices, Total } Holds = Data;
+};
+
+struct Kernel {
+  static constexpr llvm::StringLiteral Name = "kernel";
+
+  harness::Family Target;
+  std::string IR;
+  std::vector<Input> Inputs;
+  struct Argument {
+    std::vector<Member> Members;
+    bool IsStruct = false;
+  };
+  std::vector<Argument> Arguments;
+
+  unsigned Rank = 1;
+  /// Those that the code has as constants; otherwise 0.
+  std::array<int64_t, MaxRank> FixedExtents{};
+  enum {
+    Flat,    ///< The grid has a thread for each PerThread elements.
+    Strided, ///< The grid may be smaller.
+    Planar   ///< x covers the first extent, and y the others.
+  } Covering = Flat;
+  unsigned PerThread = 1;
+  unsigned FixedBlock = 0;
+  /// With more threads, two would get the same 32-bit index and race.
+  uint64_t MaxThreads = UINT64_MAX;
+  /// Whether a variant's chosen blocks cannot be compared with the original's.
+  bool WholeLaunchesOnly = false;
+  /// Whether no thread depends on another, so that one can be traced alone.
+  bool Independent = true;
+};
+
+Kernel generateKernel(Random &R, harness::Family Target);
+
+/// A launch, as a function of a few numbers that can be varied one by one.
+struct Sample {
+  uint64_t Seed;
+  std::array<int64_t, MaxRank> Extents;
+  /// Values that replace what an input's role would give it.
+  std::map<unsigned, int64_t> Overrides;
+};
+
+Sample drawSample(Random &R, const Kernel &K);
+harness::Launch realize(const Kernel &K, const Sample &S);
+/// The override that would leave an input as it is.
+int64_t valueOf(const Kernel &K, const Sample &S, unsigned Input);
+
+} // namespace gpuidx::fuzz
+
+#endif

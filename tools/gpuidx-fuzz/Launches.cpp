@@ -1,0 +1,220 @@
+//===- Launches.cpp - Launches for a random kernel ------------------------===//
+//
+// Buffers are sparse and terabytes wide, with the pointer in the middle, so
+// that hardly any stride leaves them. Of a large grid, only the blocks at its
+// ends, at the last element and at 2^31 and 2^32 run.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Kernel.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/MathExtras.h"
+
+using namespace llvm;
+using namespace gpuidx;
+using namespace gpuidx::fuzz;
+using namespace gpuidx::harness;
+
+constexpr uint64_t MaxWholeLaunch = 2048, BufferBytes = uint64_t(1) << 43;
+
+Sample fuzz::drawSample(Random &R, const Kernel &K) {
+  Sample S{R.next(), {1, 1, 1, 1}, {}};
+  bool Large = !K.WholeLaunchesOnly && R.percent(55);
+  int64_t Left = R.between(1, 700);
+  if (Large)
+    Left = int64_t(1) << R.oneOf(
+               {19, 22, 23, 24, 28, 29, 30, 30, 31, 31, 31, 32, 32, 33});
+  for (unsigned Dim = 0; Dim + 1 < K.Rank; ++Dim) {
+    int64_t Extent = R.oneOf({1, 2, 3, 4, 5, 7, 8, 16, 17, 32, 33});
+    if (Large && R.percent(60)) {
+      Extent = int64_t(1) << R.between(1, std::max(1u, Log2_64(Left)));
+      Extent += R.between(-1, 1);
+    }
+    S.Extents[Dim] = K.FixedExtents[Dim] ? K.FixedExtents[Dim] : Extent;
+    Left = std::max<int64_t>(1, Left / S.Extents[Dim]);
+  }
+  S.Extents[K.Rank - 1] = Left + R.oneOf({0, 0, -1, 1});
+  for (int N = R.oneOf({0, 0, 0, 1, 1, 2}); N; --N) {
+    unsigned Index = R.between(0, K.Inputs.size() - 1);
+    S.Overrides[Index] = R.edge();
+  }
+  return S;
+}
+
+namespace {
+
+/// Draws the same numbers whatever a sample's extents and overrides are.
+class Realizer {
+public:
+  Realizer(const Kernel &K, const Sample &S) : K(K), S(S), R(S.Seed) {}
+  Launch realize();
+  /// Of each input, once that is done.
+  std::map<unsigned, int64_t> Values;
+
+private:
+  struct Layout {
+    std::array<uint64_t, MaxRank> Extents, Strides;
+  };
+  const Layout &layoutOf(unsigned Source);
+  uint64_t valueOf(const Input &In);
+  std::string describe(const Member &M);
+  void chooseGeometry();
+  void chooseBlocks();
+
+  const Kernel &K;
+  const Sample &S;
+  Random R;
+  Launch L;
+  uint64_t Count = 1, Rounds = 1;
+  std::map<unsigned, Layout> Layouts;
+};
+
+} // namespace
+
+const Realizer::Layout &Realizer::layoutOf(unsigned Source) {
+  auto [Entry, IsNew] = Layouts.try_emplace(Source);
+  Layout &Shape = Entry->second;
+  if (!IsNew)
+    return Shape;
+  enum { Dense, Permuted, Broadcast, Padded, Reversed };
+  int Kind = R.oneOf({Dense, Dense, Dense, Permuted, Permuted, Broadcast,
+                      Broadcast, Padded, Reversed});
+  unsigned Rotation = Kind == Permuted ? R.between(1, K.Rank) : 0;
+  Shape.Extents.fill(1);
+  Shape.Strides.fill(0);
+  uint64_t Step = Kind == Padded ? R.oneOf({1, 1, 2, 3}) : 1;
+  for (unsigned I = 0; I < K.Rank; ++I) {
+    unsigned Dim = (I + Rotation) % K.Rank;
+    bool Odd = R.percent(50);
+    if (Kind == Broadcast && Odd)
+      continue;
+    Shape.Extents[Dim] = S.Extents[Dim] + (Kind == Padded && Odd);
+    Shape.Strides[Dim] = Kind == Reversed && Odd ? -Step : Step;
+    Step *= Shape.Extents[Dim];
+  }
+  return Shape;
+}
+
+uint64_t Realizer::valueOf(const Input &In) {
+  switch (In.What) {
+  case Input::Count:
+    return Count;
+  case Input::Extent:
+    return S.Extents[In.Dim];
+  case Input::SourceExtent:
+    return layoutOf(In.Source).Extents[In.Dim];
+  case Input::Keep:
+    return layoutOf(In.Source).Extents[In.Dim] != 1;
+  case Input::Stride:
+    return layoutOf(In.Source).Strides[In.Dim];
+  case Input::Rank:
+    return K.Rank;
+  case Input::Rounds:
+    return Rounds;
+  case Input::Small:
+    return R.oneOf({1, 2, 3, 3, 4, 5, 7, 9});
+  case Input::Free:
+    return R.percent(75) ? R.between(-2, 100) : R.edge();
+  }
+  llvm_unreachable("unknown role");
+}
+
+std::string Realizer::describe(const Member &M) {
+  if (M.Input >= 0) {
+    const Input &In = K.Inputs[M.Input];
+    uint64_t Value = valueOf(In);
+    if (auto Found = S.Overrides.find(M.Input); Found != S.Overrides.end())
+      Value = Found->second;
+    Values[M.Input] = Value;
+    return "i" + utostr(In.Bits) + ":" +
+           itostr(SignExtend64(Value * In.Unit, In.Bits));
+  }
+  std::string Start = "buf:" + M.Element.name() + ":";
+  if (M.Holds == Member::Total)
+    return Start + "1";
+  uint64_t Elements = BufferBytes / M.Element.Size;
+  unsigned Skew = R.percent(12) ? R.between(1, 3) : 0;
+  std::string Text =
+      Start + utostr(Elements) + ":start=" + utostr(Elements / 2 + Skew);
+  if (M.Holds == Member::Indices)
+    return Text + R.oneOf({":random=0..9", ":random=-3..3",
+                           ":random=2147483640..2147483647"});
+  return M.Element.Size < 4 || M.Element.isFloat()
+             ? Text
+             : Text + ":random=-1000000..1000000";
+}
+
+void Realizer::chooseGeometry() {
+  bool IsCuda = K.Target == Family::NVPTX;
+  auto Blocks = [&](uint64_t Elements, unsigned Dim, uint64_t PerThread) {
+    uint64_t Limit = UINT32_MAX / L.Block[Dim];
+    if (IsCuda)
+      Limit = Dim ? UINT16_MAX : INT32_MAX;
+    Limit = std::min(Limit, K.MaxThreads / L.Block[Dim]);
+    if (K.WholeLaunchesOnly)
+      Limit = MaxWholeLaunch / L.Block[Dim];
+    uint64_t Spare = R.percent(12) ? R.between(1, 3) : 0;
+    Elements = std::clamp<int64_t>(Elements, 1, int64_t(1) << 42);
+    return std::min(Limit,
+                    divideCeil(Elements, L.Block[Dim] * PerThread) + Spare);
+  };
+  if (K.Covering == Kernel::Planar) {
+    L.Block = R.oneOf<Dim3>({{32, 2, 1}, {8, 8, 1}, {5, 3, 1}});
+    L.Grid[0] = Blocks(S.Extents[0], 0, 1);
+    L.Grid[1] =
+        Blocks(uint64_t(S.Extents[1]) * S.Extents[2] * S.Extents[3], 1, 1);
+    return;
+  }
+  L.Block[0] = K.FixedBlock ? K.FixedBlock
+                            : R.oneOf({32, 32, 32, 64, 64, 128, 1, 7, 48, 256});
+  uint64_t Passes = K.Covering == Kernel::Strided ? R.between(1, 4) : 1;
+  L.Grid[0] = Blocks(Count, 0, K.PerThread * Passes);
+  Rounds = std::min<uint64_t>(
+      divideCeil(Count, uint64_t(L.Grid[0]) * L.Block[0]), 16);
+}
+
+void Realizer::chooseBlocks() {
+  uint64_t All = volume(L.Grid), PerBlock = L.Block[0] * K.PerThread;
+  if (All <= MaxWholeLaunch / volume(L.Block)) {
+    L.Blocks = {{0, All}};
+    return;
+  }
+  std::vector<uint64_t> Chosen{0, All - 1, R.next() % All};
+  uint64_t Edge = uint64_t(1) << R.oneOf({31, 31, 32, 24});
+  for (uint64_t Element : {Count - 1, Edge - 1, Edge})
+    Chosen.push_back(Element / PerBlock % All);
+  for (uint64_t Block : Chosen)
+    L.Blocks.push_back({Block, Block + 1});
+  L.Blocks = coalesce(std::move(L.Blocks));
+}
+
+Launch Realizer::realize() {
+  L.Kernel = Kernel::Name;
+  L.Seed = R.next() % 1000;
+  for (int64_t Extent : S.Extents)
+    Count *= Extent;
+  // The grid mostly follows a count that was replaced.
+  for (auto [Index, Value] : S.Overrides)
+    if (K.Inputs[Index].What == Input::Count && S.Seed % 4)
+      Count = Value;
+  chooseGeometry();
+  for (const Kernel::Argument &A : K.Arguments) {
+    std::vector<std::string> Members;
+    for (const Member &M : A.Members)
+      Members.push_back(describe(M));
+    std::string Text = join(Members, ",");
+    cantFail(L.addArgument(A.IsStruct ? "{" + Text + "}" : Text));
+  }
+  chooseBlocks();
+  return std::move(L);
+}
+
+Launch fuzz::realize(const Kernel &K, const Sample &S) {
+  return Realizer(K, S).realize();
+}
+
+int64_t fuzz::valueOf(const Kernel &K, const Sample &S, unsigned Input) {
+  Realizer Once(K, S);
+  Once.realize();
+  return Once.Values[Input];
+}

@@ -1,0 +1,248 @@
+//===- Trial.cpp - Optimize one random kernel, and launch it --------------===//
+//
+// Random values seldom land on a guard's very edge. So from a launch that takes
+// a fast path, one value is moved until another path is taken, and bisection
+// finds the last launch that is accepted and the first that is refused.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Trial.h"
+#include "gpuidx/Driver/Driver.h"
+#include "gpuidx/Harness/Check.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/Verifier.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+#include <set>
+
+using namespace llvm;
+using namespace gpuidx;
+using namespace gpuidx::fuzz;
+using namespace gpuidx::harness;
+
+constexpr unsigned RandomLaunches = 10, EdgeSearches = 4;
+/// An original that takes longer is discarded. Its optimized form may take
+/// more, but not without end.
+constexpr uint64_t OriginalIterations = 300, OptimizedIterations = 20000;
+
+namespace {
+
+class Trial {
+public:
+  Trial(uint64_t Seed, CPUDevice &CPU, Counts &Totals)
+      : R(Seed), CPU(CPU), Totals(Totals) {
+    Result.Generated = generateKernel(R, Family(Seed % 3));
+    CPU.Options.Marks = &Marks;
+    CPU.Options.ApproxError = Result.ApproxError = R.between(-1, 1);
+  }
+  ~Trial() { CPU.Options.Marks = nullptr; }
+
+  Error run(Bug Planted);
+  TrialResult Result;
+
+private:
+  driver::OptimizeOptions chooseOptions();
+  Error compile(Bug Planted);
+  void countRemarks();
+  Error check(const Sample &S);
+  Error checkOne(Checker &C, const Launch &L, const plan::Plan *Plan);
+  uintptr_t pathOf(const Sample &S, bool OfPlan);
+  Error searchEdge();
+
+  Random R;
+  CPUDevice &CPU;
+  Counts &Totals;
+  const Kernel &K = Result.Generated;
+  LLVMContext Context;
+  driver::Outcome Details;
+  std::unique_ptr<Program> Original, Optimized;
+  std::atomic<uint32_t> Marks = 0;
+  /// Those that passed the guard, and those that got a variant.
+  std::vector<Sample> Accepted[2];
+};
+
+} // namespace
+
+driver::OptimizeOptions Trial::chooseOptions() {
+  driver::OptimizeOptions How;
+  How.MakePlan = R.percent(80);
+  How.Passes.MinThreads = 1;
+  How.Passes.Grain = R.oneOf({0, 0, 0, 0, 1, 2, 4, 8});
+  Result.Flags =
+      "-gpuidx-min-threads=1 -gpuidx-grain=" + utostr(How.Passes.Grain);
+  // Each pass must also be right without the others' help.
+  using Switch = std::pair<const char *, bool Options::*>;
+  for (auto [Name, Field] :
+       {Switch{"guard", &Options::Guard}, Switch{"narrow", &Options::Narrow},
+        Switch{"ranges", &Options::Ranges}, Switch{"div", &Options::Div}})
+    if (R.percent(3)) {
+      How.Passes.*Field = false;
+      Result.Flags += " -gpuidx-" + std::string(Name) + "=false";
+    }
+  return How;
+}
+
+void Trial::countRemarks() {
+  std::set<std::string> Seen;
+  for (const driver::Remark &Note : Details.Remarks)
+    if (Note.What != driver::Remark::Analysis)
+      Seen.insert((Note.What == driver::Remark::Passed ? "kernels rewritten: "
+                                                       : "kernels declined: ") +
+                  Note.Pass + " " + Note.Name);
+  for (const std::string &Name : Seen)
+    ++Totals[Name];
+}
+
+Error Trial::compile(Bug Planted) {
+  auto M = driver::readModule({K.IR, "generated"}, Context);
+  if (!M)
+    return M.takeError();
+  auto For = driver::Machine::create(**M);
+  if (!For)
+    return For.takeError();
+  Original = CPU.loadModule(CloneModule(**M));
+  if (Error E = driver::optimize(**M, *For, chooseOptions()).moveInto(Details))
+    return E;
+  std::string Problem;
+  raw_string_ostream OS(Problem);
+  if (verifyModule(**M, &OS))
+    return createStringError("the optimized module is invalid: " + Problem);
+  countRemarks();
+
+  Function &Kernel = *(*M)->getFunction(Kernel::Name);
+  if (plant(Planted, R, Kernel, Details.Plan ? &*Details.Plan : nullptr))
+    ++Totals["kernels with a planted bug"];
+  markGuard(Kernel);
+  Optimized = CPU.loadModule(std::move(*M));
+  return Error::success();
+}
+
+/// "narrow" for "kernel.narrow".
+static StringRef kindOf(const plan::Variant &V) {
+  return StringRef(V.Name).drop_front(Kernel::Name.size() + 1);
+}
+
+Error Trial::checkOne(Checker &C, const Launch &L, const plan::Plan *Plan) {
+  Expected<Verdict> V = C.check(*Optimized, Plan, 0);
+  // A variant's blocks may stand for more of the original's than have run.
+  if (V.errorIsA<KernelFault>() || (V && V->OriginalUndefined)) {
+    consumeError(V.takeError());
+    ++Totals["launches of a variant that could not be compared"];
+    return Error::success();
+  }
+  if (!V)
+    return V.takeError();
+  if (V->Variant)
+    ++Totals["plan chose: " + kindOf(*V->Variant).str()];
+  if (V->passed())
+    return Error::success();
+  return createStringError(
+      V->Launched.Kernel + ": " +
+      (V->Fault.empty() ? V->Values.First->describe(L) : V->Fault));
+}
+
+Error Trial::check(const Sample &S) {
+  Launch L = realize(K, S);
+  Checker C(CPU, *Original, L);
+  CPU.Options.MaxIterations = OriginalIterations;
+  Expected<RunReport> Report = C.runOriginal();
+  if (!Report && !Report.errorIsA<KernelFault>())
+    return Report.takeError();
+  if (!Report || !Report->UndefinedBehavior.empty()) {
+    consumeError(Report.takeError());
+    ++Totals["launches discarded"];
+    return Error::success();
+  }
+  ++Totals["launches compared"];
+  Result.Launches.push_back(L);
+
+  CPU.Options.MaxIterations = OptimizedIterations;
+  Marks = 0;
+  if (Error E = checkOne(C, L, nullptr))
+    return E;
+  if (Marks)
+    ++Totals[Marks == GuardPassed ? "guard passed" : "guard failed"];
+  if (Marks == GuardPassed)
+    Accepted[0].push_back(S);
+
+  if (!Details.Plan || Details.Plan->Kernels.empty() ||
+      Details.Plan->Kernels.front().Variants.empty())
+    return Error::success();
+  if (!pathOf(S, /*OfPlan=*/true)) {
+    ++Totals["plan chose: no variant"];
+    return Error::success();
+  }
+  Accepted[1].push_back(S);
+  return checkOne(C, L, &*Details.Plan);
+}
+
+/// Something that differs between launches that take different paths.
+uintptr_t Trial::pathOf(const Sample &S, bool OfPlan) {
+  Launch L = realize(K, S);
+  std::unique_ptr<Memory> Buffers = cantFail(CPU.allocate(L));
+  Dispatch D = harness::bind(L, *Buffers);
+  if (OfPlan)
+    return reinterpret_cast<uintptr_t>(
+        cantFail(applyPlan(*Details.Plan, L, D)));
+  // The guard comes first, so a fault after it does no harm.
+  D.Blocks = {{0, 1}};
+  CPU.Options.MaxIterations = 0;
+  Marks = 0;
+  consumeError(Optimized->run(D, *Buffers).takeError());
+  return Marks;
+}
+
+Error Trial::searchEdge() {
+  bool OfPlan = Accepted[0].empty() || (!Accepted[1].empty() && R.percent(65));
+  if (Accepted[OfPlan].empty())
+    return Error::success();
+  Sample S = R.elementOf(Accepted[OfPlan]);
+  uintptr_t Path = pathOf(S, OfPlan);
+
+  unsigned Dim = R.between(0, K.Rank - 1);
+  unsigned Index = R.between(0, K.Inputs.size() - 1);
+  bool ByExtent = R.percent(45) && !K.FixedExtents[Dim];
+  if (!ByExtent)
+    S.Overrides[Index] = valueOf(K, S, Index);
+  int64_t &Knob = ByExtent ? S.Extents[Dim] : S.Overrides[Index];
+  unsigned Bits = ByExtent ? 33 : std::min(K.Inputs[Index].Bits, 35u);
+  int64_t Inside = Knob;
+  int64_t Outside = R.percent(ByExtent ? 90 : 60) ? maxIntN(Bits) : -2;
+  Knob = Outside;
+  if (!isInt<40>(Inside) || pathOf(S, OfPlan) == Path)
+    return Error::success();
+  while (std::abs(Outside - Inside) > 1) {
+    Knob = Inside + (Outside - Inside) / 2;
+    (pathOf(S, OfPlan) == Path ? Inside : Outside) = Knob;
+  }
+
+  ++Totals[OfPlan ? "edges found: of a plan" : "edges found: of a guard"];
+  for (int64_t Value : {Inside, Outside}) {
+    Knob = Value;
+    if (Error E = check(S))
+      return E;
+  }
+  return Error::success();
+}
+
+Error Trial::run(Bug Planted) {
+  ++Totals["kernels"];
+  if (Error E = compile(Planted))
+    return E;
+  for (unsigned I = 0; I < RandomLaunches; ++I)
+    if (Error E = check(drawSample(R, K)))
+      return E;
+  for (unsigned I = 0; I < EdgeSearches; ++I)
+    if (Error E = searchEdge())
+      return E;
+  if (Result.Launches.empty())
+    ++Totals["kernels with no launch to compare"];
+  return Error::success();
+}
+
+TrialResult fuzz::runTrial(uint64_t Seed, Bug Planted, CPUDevice &CPU,
+                           Counts &Totals) {
+  Trial T(Seed, CPU, Totals);
+  T.Result.Failure = toString(T.run(Planted));
+  return std::move(T.Result);
+}

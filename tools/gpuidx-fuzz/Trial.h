@@ -1,0 +1,32 @@
+//===- Trial.h - Optimize one random kernel, and launch it ------*- C++ -*-===//
+
+#ifndef GPUIDX_TOOLS_FUZZ_TRIAL_H
+#define GPUIDX_TOOLS_FUZZ_TRIAL_H
+
+#include "Kernel.h"
+#include "Tamper.h"
+#include "gpuidx/Harness/CPUDevice.h"
+
+namespace gpuidx::fuzz {
+
+/// How often things happened, by their descriptions.
+using Counts = std::map<std::string, uint64_t>;
+
+struct TrialResult {
+  Kernel Generated;
+  /// What gpuidx-opt and gpuidx-run need to optimize it in the same way.
+  std::string Flags;
+  int ApproxError = 0;
+  /// Those in which the original is well defined; the last is the failing one.
+  std::vector<harness::Launch> Launches;
+  /// Empty if all went well.
+  std::string Failure;
+};
+
+/// Everything follows from Seed.
+TrialResult runTrial(uint64_t Seed, Bug Planted, harness::CPUDevice &CPU,
+                     Counts &Totals);
+
+} // namespace gpuidx::fuzz
+
+#endif
