@@ -7,13 +7,14 @@ import shutil
 import sys
 from pathlib import Path
 
-import lit.formats
+sys.path.append(str(Path(config.gpuidx_source, "test/Inputs")))
+import plain_paths
 
-source, build = Path(config.gpuidx_source), Path(config.gpuidx_build)
+source, build = plain_paths.plain(config.gpuidx_source), plain_paths.plain(config.gpuidx_build)
 plugin = build / "lib" / f"GPUIdx-{config.llvm_major}.so"
 
 config.name = "gpuidx"
-config.test_format = lit.formats.ShTest()
+config.test_format = plain_paths.ShTest()
 config.suffixes = [".ll", ".cu", ".hip", ".cl", ".mlir", ".test"]
 config.excludes = ["Inputs"]
 config.test_source_root = str(source / "test")

@@ -16,8 +16,11 @@ lint() {
     mypy) mypy --no-error-summary ;;
     shellcheck) git ls-files -z '*.sh' .ci/run | xargs -0 shellcheck -x ;;
     clang-tidy)
-      git ls-files -z '*.c' '*.cpp' |
-        xargs -0 -n 1 -P "$(nproc)" clang-tidy-22 -p build --quiet
+      local needs_cuda=()
+      [ -n "${CUDA_PATH:-}" ] || needs_cuda=(':!test/*CUDA*')
+      git ls-files -z '*.cpp' "${needs_cuda[@]}" |
+        xargs -0 -n 1 -P "$(nproc)" clang-tidy-22 -p build --quiet &&
+        git ls-files -z '*.c' | xargs -0 -I {} clang-tidy-22 --quiet {} -- -Iinclude
       ;;
     *)
       echo "lint: error: unknown linter '$1'" >&2
