@@ -48,15 +48,19 @@ Scalar Translator::translateDivision(const BinaryOperator &I, Scalar X,
   bool Signed =
       I.getOpcode() == Instruction::SDiv || I.getOpcode() == Instruction::SRem;
   use(Y.Shadow);
-  stopIf(B.CreateIsNull(Y.Bits), Incident::Fault, "division by zero");
-  auto *Divisor = dyn_cast<ConstantInt>(Y.Bits);
-  if (Signed && (!Divisor || Divisor->isMinusOne()))
-    stopIf(
-        B.CreateAnd(
-            B.CreateICmpEQ(X.Bits, B.getInt(APInt::getSignedMinValue(Width))),
-            B.CreateICmpEQ(Y.Bits, B.getInt(APInt::getAllOnes(Width)))),
-        Incident::Fault, "signed division overflows");
-  Value *Result = B.CreateBinOp(I.getOpcode(), X.Bits, Y.Bits);
+  Value *Undefined = B.CreateIsNull(Y.Bits);
+  stopIf(Undefined, Incident::Fault, "division by zero");
+  auto *Known = dyn_cast<ConstantInt>(Y.Bits);
+  if (Signed && (!Known || Known->isMinusOne())) {
+    Value *Overflows = B.CreateAnd(
+        B.CreateICmpEQ(X.Bits, B.getInt(APInt::getSignedMinValue(Width))),
+        B.CreateICmpEQ(Y.Bits, B.getInt(APInt::getAllOnes(Width))));
+    stopIf(Overflows, Incident::Fault, "signed division overflows");
+    Undefined = B.CreateOr(Undefined, Overflows);
+  }
+  // The host's scheduler may put the division, which traps, before the checks.
+  Value *Divisor = B.CreateSelect(Undefined, B.getIntN(Width, 1), Y.Bits);
+  Value *Result = B.CreateBinOp(I.getOpcode(), X.Bits, Divisor);
   if (isa<PossiblyExactOperator>(I) && I.isExact())
     X.Shadow =
         poisonIf(B.CreateICmpNE(B.CreateMul(Result, Y.Bits), X.Bits), X.Shadow);

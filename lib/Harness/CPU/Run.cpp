@@ -101,7 +101,7 @@ Error Setting::passArgument(const CompiledKernel &K, unsigned Index,
   if (P.Kind == Parameter::Shared) {
     uint64_t Bytes = 0;
     std::memcpy(&Bytes, V.Bytes.data(), std::min<size_t>(V.Bytes.size(), 8));
-    Address = addShared("argument's shared memory", Bytes);
+    Address = addShared("an argument's shared memory", Bytes);
   } else if (P.Kind == Parameter::AIRBuffer && !V.IsPointer) {
     Address = addStatic({"argument " + utostr(Index + 1), V.Bytes, P.ReadOnly});
   } else if (V.Bytes.size() == Size) {
