@@ -23,6 +23,8 @@ struct Guard {
 
 /// Generated kernels have no branch weights, and the guard has.
 static Guard findGuard(Function &Kernel) {
+  if (!Kernel.hasFnAttribute("gpuidx-guarded"))
+    return {};
   for (BasicBlock &Block : Kernel) {
     auto *Branch = dyn_cast<BranchInst>(Block.getTerminator());
     uint64_t Taken, NotTaken;

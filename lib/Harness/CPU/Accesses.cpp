@@ -36,6 +36,19 @@ Value *Translator::allocate(Value *Size, Type *Pointer) {
   return fromGeneric(callHost(allocatePrivate, {Size, site()}), Pointer);
 }
 
+/// Whether Index * Stride is beyond the signed range of Int.
+static Value *offsetOverflows(IRBuilder<> &B, Value *Index, uint64_t Stride,
+                              Type *Int) {
+  unsigned Width = Int->getIntegerBitWidth();
+  if (Index->getType()->getIntegerBitWidth() + Log2_64_Ceil(Stride) <= Width)
+    return B.getFalse();
+  uint64_t Above = maxIntN(Width) / Stride;
+  uint64_t Below = -uint64_t(minIntN(Width)) / Stride;
+  return B.CreateICmpUGT(
+      plus(B, B.CreateSExtOrTrunc(Index, B.getInt64Ty()), Below),
+      B.getInt64(Below + Above));
+}
+
 Scalar Translator::translateGEP(const GEPOperator &GEP,
                                 ArrayRef<Scalar> Inputs) {
   Scalar Base = Inputs.front();
@@ -49,10 +62,12 @@ Scalar Translator::translateGEP(const GEPOperator &GEP,
       Term = ConstantInt::get(
           Int, Layout.getStructLayout(Struct)->getElementOffset(Member));
     } else {
+      uint64_t Stride = Step.getSequentialElementStride(Layout);
       Term = B.CreateSExtOrTrunc(Index.Bits, Int);
-      if (uint64_t Stride = Step.getSequentialElementStride(Layout);
-          Stride != 1)
+      if (Stride != 1)
         Term = B.CreateMul(Term, ConstantInt::get(Int, Stride));
+      if (GEP.hasNoUnsignedSignedWrap() && Stride)
+        Shadow = poisonIf(offsetOverflows(B, Index.Bits, Stride, Int), Shadow);
     }
     Offset = Offset ? B.CreateAdd(Offset, Term) : Term;
     Shadow = either(Shadow, Index.Shadow);
