@@ -32,7 +32,10 @@ PreservedAnalyses ReportSkippedPass::run(Module &M, ModuleAnalysisManager &) {
     if (!T || F.isDeclaration() || !T->isKernel(F))
       continue;
     Notes Report;
-    if (optsOut(F))
+    if (F.hasOptNone())
+      Report.missed("gpuidx", "NotOptimized", nullptr,
+                    "left alone: the kernel is compiled at -O0 or is optnone");
+    else if (optsOut(F))
       Report.missed("gpuidx", "OptedOut", nullptr,
                     "left alone: the kernel opts out");
     else if (unsigned Size = F.getInstructionCount(); Size > Opts.Budget)

@@ -92,6 +92,8 @@ void gpuidx::registerPipeline(PassBuilder &PB,
       [=](ModulePassManager &MPM, OptimizationLevel Level, auto...) {
         if (Level != OptimizationLevel::O0)
           addEarlyPasses(MPM, GetOptions(), GetSink ? GetSink() : nullptr);
+        else
+          MPM.addPass(ReportSkippedPass(GetOptions()));
       });
   PB.registerOptimizerLastEPCallback(
       [=](ModulePassManager &MPM, OptimizationLevel Level, auto...) {
