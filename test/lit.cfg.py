@@ -68,6 +68,11 @@ for vendor, library in (("cuda", "libcuda.so.1"), ("hip", "libamdhip64.so")):
 cuda_root = Path(os.environ.get("CUDA_PATH", "/usr/local/cuda"))
 config.substitutions.append(("%cuda-root", f"'{cuda_root}'"))
 config.substitutions.append(("%cccl-include", f"'{cuda_root / 'include/cccl'}'"))
+# clang 19 includes a header that CUDA 13 no longer has.
+if "cuda-toolkit" in config.available_features and (
+    config.llvm_major != "19" or (cuda_root / "include/texture_fetch_functions.h").is_file()
+):
+    config.available_features.add("cuda-headers")
 if (cuda_root / "include/cccl").is_dir():
     config.available_features.add("cccl-headers")
 torch = Path(os.environ.get("GPUIDX_TORCH_INCLUDE", source / ".deps/torch/usr/include"))

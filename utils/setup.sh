@@ -64,7 +64,8 @@ for group in "${@:-build}"; do
       debian+=" libboost-context-dev libzstd-dev zlib1g-dev"
       ;;
     test)
-      debian+=" python3-venv git ccache pkg-config file dpkg-dev z3 mlir-22-tools libamdhip64-dev"
+      debian+=" python3-venv git ccache pkg-config file dpkg-dev z3 mlir-22-tools"
+      debian+=" libclang-rt-22-dev libamdhip64-dev"
       steps+=(install_python install_conda "$GPUIDX_ROOT/bench/libraries/fetch.sh")
       ;;
     lint)
