@@ -12,8 +12,10 @@ using namespace llvm;
 using namespace gpuidx;
 
 static constexpr unsigned MostArrays = 16;
-/// Byte offsets stop short of 2^32, so that a grain can add to them.
+/// Indices stop short of wrapping, so that a grain can add to them.
 static constexpr Interval ByteOffsets{0, Unsigned32.Hi - UINT16_MAX};
+
+static constexpr Interval SignedIndices{Signed32.Lo, Signed32.Hi - UINT16_MAX};
 
 /// Whether Pointer is used as an address, and not only to compute others.
 static bool isFinal(const Value *Pointer) {
@@ -78,7 +80,7 @@ Value *AddressRewriter::rewrite(GetElementPtrInst &GEP) {
       return true;
     while (Scale < 256 && Offset->dividedBy({{}, 2 * Scale}))
       Scale *= 2;
-    return Fits(Scale == 1 ? ByteOffsets : Unsigned31) || Fits(Signed32);
+    return Fits(Scale == 1 ? ByteOffsets : Unsigned31) || Fits(SignedIndices);
   };
   if (!Analysis.attempt(Proof))
     return nullptr;
@@ -101,6 +103,9 @@ Value *AddressRewriter::rewrite(GetElementPtrInst &GEP) {
   Type *IndexType = DL.getIndexType(GEP.getType());
   Value *Wide = Index.Lo < 0 ? B.CreateSExt(Narrow, IndexType)
                              : B.CreateZExt(Narrow, IndexType, "", Small);
+  if (Arrays && isa<CastInst>(Wide) && Wide != Narrow)
+    cast<Instruction>(Wide)->setMetadata(HeadroomMetadata,
+                                         MDNode::get(B.getContext(), {}));
   Type *Element = Scale <= 8 ? static_cast<Type *>(B.getIntNTy(8 * Scale))
                              : ArrayType::get(B.getInt64Ty(), Scale / 8);
   return B.CreateGEP(Element, Where.Base, Wide, GEP.getName());

@@ -16,6 +16,11 @@ gpuidx_add_library(GPUIdxTransforms
     Options.cpp
     Passes.cpp
     Pipeline.cpp
+    Plan/Draft.cpp
+    Plan/PlanWriter.cpp
+    Plan/Planner.cpp
+    Plan/Specialize.cpp
+    Plan/WideDivisions.cpp
     Pow/Accurate.cpp
     Pow/Approximate.cpp
     Pow/Calls.cpp

@@ -63,12 +63,16 @@ double CostModel::division(Instruction &I, const Division &D) {
   }
   if (isa<Constant>(D.Divisor))
     return (Wide ? 11 : 3) + (D.Signed ? 2 : 0) * (Wide ? 3 : 1);
+  if (Program.site() == Site::Host && isLaunchValue(D.Divisor))
+    return 10;
   return Wide ? 34 : D.Signed ? 24 : 17;
 }
 
 double CostModel::of(Instruction &I) {
   if (LaunchNodes::placeholderNode(&I))
     return 0.75;
+  if (Program.site() == Site::Host && isLaunchValue(&I))
+    return 0;
   if (std::optional<Division> D = Division::match(&I))
     return division(I, *D);
   if (auto *GEP = dyn_cast<GetElementPtrInst>(&I))

@@ -57,26 +57,6 @@ static bool dropSigns(Function &F, Guard &G, Notes &Report) {
   return !Unsigned.empty();
 }
 
-/// Builds a division or a remainder of any sign from an unsigned quotient. The
-/// size of the most negative value is right when it is read as unsigned.
-static void expandDivision(
-    BinaryOperator *I,
-    function_ref<Value *(IRBuilderBase &, Value *, Value *)> Quotient) {
-  Division D = *Division::match(I);
-  IRBuilder<> B(I);
-  // Each operand is used several times, and must be the same value each time.
-  Value *X = B.CreateFreeze(D.Dividend), *Y = D.Divisor;
-  auto Size = [&](Value *V) {
-    return D.Signed ? B.CreateSelect(B.CreateIsNeg(V), B.CreateNeg(V), V) : V;
-  };
-  Value *SizeOfX = Size(X);
-  Value *Result = Quotient(B, SizeOfX, Size(Y));
-  if (D.Signed)
-    Result = B.CreateSelect(B.CreateIsNeg(B.CreateXor(X, Y)),
-                            B.CreateNeg(Result), Result);
-  replace(I, D.IsRemainder ? B.CreateSub(X, B.CreateMul(Result, Y)) : Result);
-}
-
 static bool expandWideConstants(Function &F, const Target &T, Notes &Report) {
   bool Changed = false;
   for (BinaryOperator *I : divisionsOf(F)) {

@@ -23,8 +23,6 @@ using namespace llvm;
 using namespace gpuidx;
 
 static constexpr const char *PassName = "gpuidx-narrow";
-/// Marks a kernel whose remaining wide code is a fallback.
-static constexpr StringLiteral Guarded = "gpuidx-guarded";
 
 /// A copy must save this much, in instructions and as a share of the kernel.
 static constexpr double LeastSaving = 4, LeastShareSaved = 0.05;
@@ -143,7 +141,7 @@ void KernelNarrower::install(Version &Chosen, Body &Original) {
   Branch->setCondition(LaunchEmitter(F, G).emitTest());
   Branch->setMetadata(LLVMContext::MD_prof,
                       MDBuilder(F.getContext()).createLikelyBranchWeights());
-  F.addFnAttr(Guarded);
+  F.addFnAttr(GuardedAttribute);
   T.keepLargestBlock(F);
   Chosen.Report.done(PassName, "Guarded", nullptr,
                      "indices are 32 bits wide when " + G.describe());
@@ -198,7 +196,8 @@ bool KernelNarrower::run() {
 PreservedAnalyses NarrowPass::run(Module &M, ModuleAnalysisManager &AM) {
   auto &FAM = AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   return forEachFunction(M, Opts, [&](Function &F, const Target &T) {
-    if (!isLaunched(F, T) || F.hasFnAttribute(Guarded) || !hasIndexWork(F) ||
+    if (!isLaunched(F, T) || F.hasFnAttribute(GuardedAttribute) ||
+        F.hasFnAttribute(VariantAttribute) || !hasIndexWork(F) ||
         any_of(F, [](BasicBlock &B) { return B.hasAddressTaken(); }))
       return false;
     // Even a kernel that is kept has had its blocks moved out and back.

@@ -8,6 +8,13 @@
 
 namespace gpuidx {
 
+/// The attribute of a kernel that gpuidx-narrow has nothing more to do for.
+constexpr llvm::StringLiteral GuardedAttribute = "gpuidx-guarded";
+constexpr llvm::StringLiteral VariantAttribute = "gpuidx-variant";
+
+/// Metadata on an extension whose operand is at least 2^16 short of wrapping.
+constexpr llvm::StringLiteral HeadroomMetadata = "gpuidx.headroom";
+
 /// The arrays of a kernel whose offsets may turn out linear in a launch.
 struct Layouts {
   /// In: bit N makes array N dense, at the price of conditions.

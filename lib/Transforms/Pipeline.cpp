@@ -18,6 +18,9 @@ static void addEarlyPasses(ModulePassManager &MPM, const Options &Opts,
     MPM.addPass(PowPass(Opts));
   if (Opts.Ranges)
     MPM.addPass(RangesPass(Opts));
+  // Variants are copies of the kernel as it is before it gets a guard.
+  if (Sink)
+    MPM.addPass(PlanPass(Opts, Sink));
   if (Opts.Narrow)
     MPM.addPass(NarrowPass(Opts));
   // After gpuidx-narrow, which cannot see through an expanded division.

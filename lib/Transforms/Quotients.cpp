@@ -148,6 +148,24 @@ void gpuidx::lowerQuotients(Function &F, LaunchProgram &Program, bool Expand,
   }
 }
 
+void gpuidx::expandDivision(
+    BinaryOperator *I,
+    function_ref<Value *(IRBuilderBase &, Value *, Value *)> Quotient) {
+  Division D = *Division::match(I);
+  IRBuilder<> B(I);
+  // Each operand is used several times, and must be the same value each time.
+  Value *X = B.CreateFreeze(D.Dividend), *Y = D.Divisor;
+  auto Size = [&](Value *V) {
+    return D.Signed ? B.CreateSelect(B.CreateIsNeg(V), B.CreateNeg(V), V) : V;
+  };
+  Value *SizeOfX = Size(X);
+  Value *Result = Quotient(B, SizeOfX, Size(Y));
+  if (D.Signed)
+    Result = B.CreateSelect(B.CreateIsNeg(B.CreateXor(X, Y)),
+                            B.CreateNeg(Result), Result);
+  replace(I, D.IsRemainder ? B.CreateSub(X, B.CreateMul(Result, Y)) : Result);
+}
+
 void gpuidx::erasePlaceholders(Module &M) {
   for (Function &F : make_early_inc_range(M))
     if (F.use_empty() && (F.getName() == "gpuidx.quotient" ||

@@ -13,6 +13,13 @@ namespace gpuidx {
 void lowerQuotients(llvm::Function &F, LaunchProgram &Program, bool Expand,
                     Notes &Report);
 
+/// Builds a division or a remainder of any sign from an unsigned quotient. The
+/// size of the most negative value is right when it is read as unsigned.
+void expandDivision(llvm::BinaryOperator *I,
+                    llvm::function_ref<llvm::Value *(
+                        llvm::IRBuilderBase &, llvm::Value *, llvm::Value *)>
+                        Quotient);
+
 /// Erases the declarations of placeholders that are no longer called.
 void erasePlaceholders(llvm::Module &M);
 

@@ -3,7 +3,7 @@
 #ifndef GPUIDX_TRANSFORMS_PASSES_H
 #define GPUIDX_TRANSFORMS_PASSES_H
 
-#include "gpuidx/Transforms/Options.h"
+#include "gpuidx/Transforms/Pipeline.h"
 #include "llvm/IR/PassManager.h"
 
 namespace gpuidx {
@@ -39,6 +39,15 @@ struct DivPass : IndexPass<DivPass> {
 struct RebasePass : IndexPass<RebasePass> {
   using IndexPass::IndexPass;
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
+};
+
+/// Adds variants of each kernel, and hands their plan to Sink.
+struct PlanPass : IndexPass<PlanPass> {
+  PlanPass(const Options &Opts, PlanSink Sink)
+      : IndexPass(Opts), Sink(std::move(Sink)) {}
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
+  static bool isRequired() { return true; }
+  PlanSink Sink;
 };
 
 /// Keeps AMDGPU's inexact 24-bit division from being selected.
