@@ -1,5 +1,4 @@
 /* libgpuidx_rt from C. The argument is the path of sample-v1.plan. */
-/* NOLINTBEGIN(modernize-use-nullptr): this is C99. */
 
 #include "Check.h"
 #include <gpuidx/runtime.h>
@@ -118,4 +117,3 @@ int main(int argc, char **argv) {
   gpuidx_plan_free(plan);
   return 0;
 }
-/* NOLINTEND(modernize-use-nullptr) */

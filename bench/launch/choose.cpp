@@ -1,0 +1,25 @@
+// Times gpuidx_choose. The argument is the plan of plain.cu.
+#include "cases.h"
+#include "timer.h"
+#include <gpuidx/runtime.h>
+
+int main(int Argc, char **Argv) {
+  gpuidx_plan *Plan;
+  char Reason[256] = "usage: choose PLAN";
+  if (Argc != 2 ||
+      gpuidx_plan_load_file(Argv[1], &Plan, Reason, sizeof(Reason))) {
+    std::fprintf(stderr, "%s\n", Reason);
+    return 2;
+  }
+  const uint32_t Grid[] = {Blocks, 1, 1}, Block[] = {Threads, 1, 1};
+  for (Case &C : Cases) {
+    const gpuidx_kernel *Kernel = gpuidx_plan_find(Plan, C.Kernel);
+    uintptr_t To = Output, From = Input;
+    void *Arguments[] = {&To, &From, &C.Count, C.Extents, C.Layout};
+    gpuidx_launch Launch;
+    measure(C.Name,
+            [&] { gpuidx_choose(Kernel, Grid, Block, Arguments, &Launch); });
+    std::printf("    %s\n", Launch.name);
+  }
+  gpuidx_plan_free(Plan);
+}

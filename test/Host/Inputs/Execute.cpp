@@ -1,0 +1,82 @@
+//===- Execute.cpp - Run the stand-in's launches on the CPU device --------===//
+
+#include "StandIn.h"
+#include "gpuidx/Driver/Driver.h"
+#include "gpuidx/Harness/CPUDevice.h"
+#include "gpuidx/Harness/Signature.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using namespace gpuidx;
+using namespace standin;
+
+static const ExitOnError Must("stand-in: ");
+
+namespace {
+struct Loaded {
+  explicit Loaded(const char *Path)
+      : Source(Must(driver::readModuleFile(Path, Context))),
+        Device(Must(harness::CPUDevice::create())),
+        Code(Device->loadModule(Must(driver::readModuleFile(Path, Context)))) {}
+
+  LLVMContext Context;
+  std::unique_ptr<Module> Source;
+  std::unique_ptr<harness::CPUDevice> Device;
+  std::unique_ptr<harness::Program> Code;
+};
+} // namespace
+
+/// Turns each word that points into an allocation into the device's address.
+static void relocate(std::vector<uint8_t> &Bytes, const Allocations &Host,
+                     const harness::Memory &Device) {
+  for (size_t At = 0; At + 8 <= Bytes.size(); At += 8) {
+    uint64_t Word;
+    std::memcpy(&Word, &Bytes[At], 8);
+    for (auto [Index, Allocation] : enumerate(Host))
+      if (uint64_t Offset = Word - reinterpret_cast<uint64_t>(Allocation.first);
+          Offset <= Allocation.second) {
+        uint64_t Address = Device.address(Index) + Offset;
+        std::memcpy(&Bytes[At], &Address, 8);
+      }
+  }
+}
+
+void standin::execute(const char *IRPath, const KernelLaunch &Launch,
+                      const Allocations &Memory) {
+  static auto *IR = new Loaded(IRPath);
+  harness::Launch Contents;
+  for (auto [Address, Size] : Memory) {
+    harness::Buffer &B = Contents.Buffers.emplace_back();
+    B.Name = "allocation " + std::to_string(Contents.Buffers.size());
+    B.Count = Size;
+    B.Contents = harness::Buffer::Repeat;
+    B.Pattern.assign(Address, Address + Size);
+  }
+  std::unique_ptr<harness::Memory> Buffers =
+      Must(IR->Device->allocate(Contents));
+
+  // As in a real runtime, the kernel says how many bytes each argument has.
+  harness::Dispatch Dispatch{Launch.Kernel, Launch.Grid, Launch.Block,
+                             uint32_t(Launch.SharedBytes)};
+  const Function *Kernel =
+      Must(harness::findKernel(*IR->Source, Launch.Kernel));
+  std::printf("args");
+  for (auto [Index, Formal] : enumerate(harness::parameters(*Kernel))) {
+    const auto *Value = static_cast<const uint8_t *>(Launch.Arguments[Index]);
+    uint64_t Size = IR->Source->getDataLayout().getTypeAllocSize(Formal.Type);
+    std::vector<uint8_t> Bytes(Value, Value + Size);
+    std::printf(" %s", toHex(Bytes, /*LowerCase=*/true).c_str());
+    relocate(Bytes, Memory, *Buffers);
+    Dispatch.Arguments.push_back({std::move(Bytes)});
+  }
+  std::printf("\n");
+
+  harness::RunReport Report = Must(IR->Code->run(Dispatch, *Buffers));
+  if (!Report.UndefinedBehavior.empty())
+    Must(createStringError(Report.UndefinedBehavior));
+  for (auto [Index, Allocation] : enumerate(Memory))
+    Must(Buffers->read(
+        Index, 0,
+        {reinterpret_cast<uint8_t *>(Allocation.first), Allocation.second}));
+}
