@@ -9,6 +9,18 @@
 ; RUN: %{run} --kernel=launch --ulp=2 --arg=f32:-7 --approx-error=-1 | FileCheck %s
 ; RUN: %{run} --kernel=launch --ulp=0 --arg=f32:9 | FileCheck %s
 
+; A plan's variant gives the bits of the kernel that is optimized in place.
+; RUN: gpuidx-opt %s --no-device-libs --emit=llvm --plan=%t.plan -gpuidx-min-threads=1 -o %t.ll
+; DEFINE: %{variant} = gpuidx-run %t.ll --against=%t.ll --plan=%t.plan --device=cpu \
+; DEFINE:   --no-device-libs --kernel=launch --grid=8 --block=256 --ulp=0 \
+; DEFINE:   --arg=buf:f32:2048:random=-4..4
+; RUN: %{variant} --arg=f32:3.5 | FileCheck %s --check-prefix=CHEAP
+; RUN: %{variant} --arg=f32:-7 | FileCheck %s --check-prefix=CHEAP
+; RUN: %{variant} --arg=f32:8.5 | FileCheck %s --check-prefix=LIBRARY
+; CHEAP: ran launch__gpuidx_pow
+; LIBRARY: same in 2048 elements
+; LIBRARY-NOT: gpuidx_pow
+
 ; Fast math is less accurate, but negative bases keep their meaning.
 ; RUN: %{run} --kernel=approximate --ulp=64 --arg=f32:3 | FileCheck %s
 ; RUN: %{run} --kernel=approximate --ulp=64 --arg=f32:-2 | FileCheck %s
@@ -16,7 +28,7 @@
 ; RUN: gpuidx-run %s --device=cpu --no-device-libs --grid=1 --block=4 --kernel=approximate \
 ; RUN:   --ulp=0 --arg=buf:f32:4:fill=0/-1/inf/nan --arg=f32:0 | FileCheck %s
 
-; CHECK: inplace: {{same|within}}
+; CHECK: inplace: same in
 
 target triple = "nvptx64-nvidia-cuda"
 

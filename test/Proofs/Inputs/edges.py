@@ -51,7 +51,8 @@ class Suite:
     def kernel(self, name: str, sign: str, ty: str, bits: int, divisor: str) -> None:
         """Stores the quotient and remainder of the low `bits` of each input."""
         if self.target == "air":
-            parameters = "ptr addrspace(2) dereferenceable(8) %given, i32 %id"
+            size = {"i32": 4, "i64": 8}[ty]
+            parameters = f"ptr addrspace(2) dereferenceable({size}) %given, i32 %id"
             prologue = f"%d = load {ty}, ptr addrspace(2) %given"
         else:
             parameters, prologue = f"{ty} %d", f"%id = call i32 @{THREAD_IDS[self.target]}()"
