@@ -22,7 +22,7 @@ void Thread::record(Incident::Kind What, SiteId Site, std::string Message) {
   Stop.Message = std::move(Message);
 }
 
-static const Object *objectAt(const Thread &T, uint64_t Address) {
+static inline const Object *objectAt(const Thread &T, uint64_t Address) {
   auto S = Space(Address >> SpaceShift);
   if (S >= NumSpaces)
     return nullptr;
@@ -30,7 +30,7 @@ static const Object *objectAt(const Thread &T, uint64_t Address) {
   return Slot && Slot < T.Objects[S].size() ? &T.Objects[S][Slot] : nullptr;
 }
 
-static bool contains(const Object &O, uint64_t Address, uint64_t Size) {
+static inline bool contains(const Object &O, uint64_t Address, uint64_t Size) {
   return Size <= O.Size && Address - O.Start <= O.Size - Size;
 }
 

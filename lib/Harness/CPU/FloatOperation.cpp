@@ -6,6 +6,7 @@
 #include <cfenv>
 #include <cmath>
 #include <cstring>
+#include <limits>
 
 using namespace llvm;
 using namespace gpuidx::harness;
@@ -88,22 +89,30 @@ static double floatSource(const FloatOp &Op, uint64_t Bits) {
 
 template <typename F>
 static F convertToFloat(const FloatOp &Op, uint64_t Bits) {
+  static_assert(std::numeric_limits<long double>::digits >= 64);
+  long double Exact = Bits;
   if (Op.From.isFloat())
-    return floatSource(Op, Bits);
-  if (Op.From.Kind == ScalarType::Signed)
-    return SignExtend64(Bits, Op.From.Size * 8);
-  return Bits;
+    Exact = floatSource(Op, Bits);
+  else if (Op.From.Kind == ScalarType::Signed)
+    Exact = SignExtend64(Bits, Op.From.Size * 8);
+  F Nearest = Exact, Infinity = std::numeric_limits<F>::infinity();
+  bool Up = Op.Round == FloatOp::Up || (Op.Round == FloatOp::Zero && Exact < 0);
+  if (Op.Round == FloatOp::Nearest || !(Up ? Nearest < Exact : Nearest > Exact))
+    return Nearest;
+  return std::nextafter(Nearest, Up ? Infinity : -Infinity);
 }
 
 static uint64_t convertToInteger(const FloatOp &Op, uint64_t Bits) {
-  double X = std::nearbyint(floatSource(Op, Bits));
+  constexpr FloatOp::Opcode Rounders[] = {FloatOp::Rint, FloatOp::Trunc,
+                                          FloatOp::Ceil, FloatOp::Floor};
+  double X = compute<double>(Rounders[Op.Round], floatSource(Op, Bits), 0, 0);
   unsigned Width = Op.To.Size * 8;
   if (std::isnan(X))
     return 0;
   if (Op.To.Kind == ScalarType::Unsigned)
-    return X >= std::ldexp(1.0, Width) ? maxUIntN(Width)
-                                       : uint64_t(std::fmax(X, 0));
-  if (X >= std::ldexp(1.0, Width - 1))
+    return X >= double(maxUIntN(Width)) ? maxUIntN(Width)
+                                        : uint64_t(std::max(X, 0.0));
+  if (X >= double(maxIntN(Width)))
     return maxIntN(Width);
   return int64_t(std::fmax(X, minIntN(Width)));
 }
@@ -126,7 +135,9 @@ uint64_t cpu::floatOperation(Thread *T, uint64_t Bytes, uint64_t A, uint64_t B,
   static_assert(sizeof Op == sizeof Bytes);
   std::memcpy(static_cast<void *>(&Op), &Bytes, sizeof Op);
   int Error = T->Options->ApproxError;
-  if (Op.Round != FloatOp::Nearest)
+  // A change of mode is slow, and every division in place has two conversions.
+  bool Directed = Op.Round != FloatOp::Nearest && Op.Op != FloatOp::Convert;
+  if (Directed)
     std::fesetround(Modes[Op.Round]);
   // The volatile accesses keep the arithmetic between the changes of mode.
   volatile uint64_t Bits = A;
@@ -136,7 +147,7 @@ uint64_t cpu::floatOperation(Thread *T, uint64_t Bytes, uint64_t A, uint64_t B,
     Bits = evaluate<float>(Op, Bits, B, C, Error);
   else
     Bits = evaluate<double>(Op, Bits, B, C, Error);
-  if (Op.Round != FloatOp::Nearest)
+  if (Directed)
     std::fesetround(FE_TONEAREST);
   return Bits;
 }
