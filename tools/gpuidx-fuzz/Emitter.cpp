@@ -329,6 +329,22 @@ std::string Emitter::declareFormal(const Formal &F) {
          F.Name;
 }
 
+/// What follows the kernel's parameters, if it states its block size.
+std::string Emitter::launchBounds() {
+  if (!K.FixedBlock || K.Target == Family::AIR || R.percent(60))
+    return "";
+  bool Exact = R.percent(50);
+  std::string Size = utostr(K.FixedBlock);
+  if (K.Target == Family::AMDGPU)
+    return R"( "amdgpu-flat-work-group-size"="1,)" + Size + '"' +
+           (Exact ? " !reqd_work_group_size !{i32 " + Size + ", i32 1, i32 1}"
+                  : "");
+  Declarations.insert(formatv(
+      "!nvvm.annotations = !{{!0}\n!0 = !{{ptr @{0}, !\"{1}ntidx\", i32 {2}}",
+      Kernel::Name, Exact ? "req" : "max", Size));
+  return "";
+}
+
 std::string Emitter::airMetadata() const {
   std::vector<std::string> Nodes;
   for (const Formal &F : Formals) {
@@ -370,18 +386,19 @@ void Emitter::finish() {
   for (const std::string &Name : AIRIds)
     Parameters.push_back("<3 x i32> %" + Name);
 
+  std::string Bounds = launchBounds();
   constexpr const char *Headers[] = {
       "target triple = \"nvptx64-nvidia-cuda\"",
       "target triple = \"amdgcn-amd-amdhsa\"",
       "target datalayout = \"e-p:64:64:64-i64:64:64-v96:128:128-n8:16:32\"\n"
       "target triple = \"air64_v26-apple-macosx14.0.0\""};
   constexpr const char *Conventions[] = {"ptx_kernel ", "amdgpu_kernel ", ""};
-  K.IR =
-      formatv("{0}\n\n{1}\n\ndefine {2}void @{3}({4}) {{\nentry:\n{5}{6}  br "
-              "label %exit\nexit:\n  ret void\n}\n",
-              Headers[int(K.Target)], join(Declarations, "\n"),
-              Conventions[int(K.Target)], Kernel::Name, join(Parameters, ", "),
-              Prologue, Code);
+  K.IR = formatv(
+      "{0}\n\n{1}\n\ndefine {2}void @{3}({4}){7} {{\nentry:\n{5}{6}  br "
+      "label %exit\nexit:\n  ret void\n}\n",
+      Headers[int(K.Target)], join(Declarations, "\n"),
+      Conventions[int(K.Target)], Kernel::Name, join(Parameters, ", "),
+      Prologue, Code, Bounds);
   if (K.Target == Family::AIR)
     K.IR += airMetadata();
 }

@@ -89,6 +89,7 @@ private:
   std::string parameterPointer() const;
   std::string declareFormal(const Formal &F);
   Val airId(const std::string &Name, unsigned Dim);
+  std::string launchBounds();
   std::string airMetadata() const;
 
   Random &R;

@@ -57,6 +57,7 @@ struct Kernel {
   enum {
     Flat,    ///< The grid has a thread for each PerThread elements.
     Strided, ///< The grid may be smaller.
+    Rows,    ///< Each run of the first extent has blocks of its own.
     Planar   ///< x covers the first extent, and y the others.
   } Covering = Flat;
   unsigned PerThread = 1;

@@ -513,6 +513,17 @@ void Generator::reduction() {
       Val Value = gather(Index, How.Type);
       E.set(Own, combine(How, E.get(Own), Value));
     });
+  } else if (K.Rank > 1 && R.percent(35)) {
+    // Along the first axis: each row has enough blocks of its own.
+    K.Covering = Kernel::Rows;
+    Val Size = X.number(K.FixedBlock);
+    Val PerRow =
+        X.divRem(X.add(Extents[0], X.number(K.FixedBlock - 1)), Size).first;
+    auto [Row, Part] = X.divRem(X.fromId(E.id(Emitter::BlockId)), PerRow);
+    Val Column = X.add(X.mul(Part, Size), X.fromId(E.id(Emitter::ThreadId)));
+    Val Index = X.add(X.mul(Row, Extents[0]), Column);
+    E.when(X.less(Column, Extents[0]),
+           [&] { E.set(Own, E.get(X.element(E.buffer(How.Type), Index))); });
   } else {
     Val Index = threadIndex(0);
     E.when(inRange(Index), [&] {

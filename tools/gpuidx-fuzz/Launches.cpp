@@ -167,6 +167,11 @@ void Realizer::chooseGeometry() {
   }
   L.Block[0] = K.FixedBlock ? K.FixedBlock
                             : R.oneOf({32, 32, 32, 64, 64, 128, 1, 7, 48, 256});
+  if (K.Covering == Kernel::Rows) {
+    uint64_t Rows = uint64_t(S.Extents[1]) * S.Extents[2] * S.Extents[3];
+    L.Grid[0] = Blocks(Rows * alignTo(S.Extents[0], L.Block[0]), 0, 1);
+    return;
+  }
   uint64_t Passes = K.Covering == Kernel::Strided ? R.between(1, 4) : 1;
   L.Grid[0] = Blocks(Count, 0, K.PerThread * Passes);
   Rounds = std::min<uint64_t>(

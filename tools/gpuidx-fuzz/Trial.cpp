@@ -42,6 +42,7 @@ public:
 
 private:
   driver::OptimizeOptions chooseOptions();
+  bool keepsPromises(const Launch &L) const;
   Error compile(Bug Planted);
   void countRemarks();
   Error check(const Sample &S);
@@ -54,6 +55,7 @@ private:
   Counts &Totals;
   const Kernel &K = Result.Generated;
   LLVMContext Context;
+  Options Promised;
   driver::Outcome Details;
   std::unique_ptr<Program> Original, Optimized;
   std::atomic<uint32_t> Marks = 0;
@@ -79,7 +81,31 @@ driver::OptimizeOptions Trial::chooseOptions() {
       How.Passes.*Field = false;
       Result.Flags += " -gpuidx-" + std::string(Name) + "=false";
     }
+  using Promise = std::tuple<const char *, uint64_t Options::*, uint64_t>;
+  for (auto [Name, Field, Limit] :
+       {Promise{"grid", &Options::MaxGrid, R.oneOf({65535, 1 << 23})},
+        Promise{"block", &Options::MaxBlock, 256},
+        Promise{"extent", &Options::MaxExtent, R.oneOf({1 << 24, INT32_MAX})}})
+    if (R.percent(5)) {
+      How.Passes.*Field = Limit;
+      Result.Flags += " -gpuidx-max-" + std::string(Name) + "=" + utostr(Limit);
+    }
+  Promised = How.Passes;
   return How;
+}
+
+bool Trial::keepsPromises(const Launch &L) const {
+  if (Promised.MaxGrid && *max_element(L.Grid) > Promised.MaxGrid)
+    return false;
+  for (const harness::Argument &A : L.Arguments)
+    for (const harness::Argument::Field &F : A.Fields) {
+      uint64_t Value = 0;
+      std::memcpy(&Value, &A.Bytes[F.Offset], F.Size);
+      if (Promised.MaxExtent &&
+          uint64_t(SignExtend64(Value, F.Size * 8)) > Promised.MaxExtent)
+        return false;
+    }
+  return true;
 }
 
 void Trial::countRemarks() {
@@ -117,9 +143,11 @@ Error Trial::compile(Bug Planted) {
   return Error::success();
 }
 
-/// "narrow" for "kernel.narrow".
-static StringRef kindOf(const plan::Variant &V) {
-  return StringRef(V.Name).drop_front(Kernel::Name.size() + 1);
+/// "rank_dense" for "kernel__gpuidx_rank3_dense12".
+static std::string kindOf(const plan::Variant &V) {
+  std::string Kind = StringRef(V.Name).rsplit("gpuidx_").second.str();
+  erase_if(Kind, isDigit);
+  return Kind;
 }
 
 Error Trial::checkOne(Checker &C, const Launch &L, const plan::Plan *Plan) {
@@ -133,7 +161,7 @@ Error Trial::checkOne(Checker &C, const Launch &L, const plan::Plan *Plan) {
   if (!V)
     return V.takeError();
   if (V->Variant)
-    ++Totals["plan chose: " + kindOf(*V->Variant).str()];
+    ++Totals["plan chose: " + kindOf(*V->Variant)];
   if (V->passed())
     return Error::success();
   return createStringError(
@@ -148,7 +176,7 @@ Error Trial::check(const Sample &S) {
   Expected<RunReport> Report = C.runOriginal();
   if (!Report && !Report.errorIsA<KernelFault>())
     return Report.takeError();
-  if (!Report || !Report->UndefinedBehavior.empty()) {
+  if (!Report || !Report->UndefinedBehavior.empty() || !keepsPromises(L)) {
     consumeError(Report.takeError());
     ++Totals["launches discarded"];
     return Error::success();

@@ -25,6 +25,9 @@ static cl::opt<uint64_t> Count("count", cl::desc("Kernels (default: 100)"),
 static cl::opt<unsigned> Seconds("seconds",
                                  cl::desc("Stop early, after this long"),
                                  cl::cat(Category));
+static cl::opt<bool> StopAtFirst("stop-at-first",
+                                 cl::desc("Stop after a kernel that fails"),
+                                 cl::cat(Category));
 static cl::opt<std::string>
     Folder("save", cl::desc("Write each failing kernel and its launch here"),
            cl::value_desc("folder"), cl::cat(Category));
@@ -70,7 +73,8 @@ static Expected<ExitCode> run() {
   Clock::time_point End = Clock::now() + std::chrono::seconds(Seconds);
   Counts Totals{{"kernels that failed", 0}};
   for (uint64_t Seed = FirstSeed; Seed - FirstSeed < Count; ++Seed) {
-    if (Seconds && Clock::now() > End)
+    if ((Seconds && Clock::now() > End) ||
+        (StopAtFirst && Totals["kernels that failed"]))
       break;
     PrettyStackTraceFormat OnCrash("in the trial of seed %llu",
                                    static_cast<unsigned long long>(Seed));

@@ -130,9 +130,11 @@ def verdict(
     given = {"grid": launch.grid, "block": launch.block, "args": [a.hex() for a in launch.args]}
     threads = launch.threads()
     baseline = launch.trace(stock, given, threads)
+    in_place = launch.trace(ours["kernel"], given, threads)
     if not baseline.items() <= expected.items():
-        return "wrong with stock LLVM too"
-    if launch.trace(ours["kernel"], given, threads) != baseline:
+        right = in_place.items() <= expected.items()
+        return "wrong only with stock LLVM" if right else "wrong with stock LLVM too"
+    if in_place != baseline:
         return "WRONG in place"
 
     flags = [f"--{key}={','.join(map(str, given[key]))}" for key in ("grid", "block")]
@@ -153,7 +155,7 @@ def check(source: Path, scratch: Path) -> Iterator[str]:
     text = source.read_text()
     if "air64" in text or "; threads: independent" not in text:
         return
-    options = re.findall("; options: (.*)", text)[0].split()
+    options = re.findall("; options:(.*)", text)[0].split()
     code, plan = scratch / ("k.ptx" if "nvptx64" in text else "k.s"), scratch / "k.plan"
     run("gpuidx-opt", source, "--stock", "-o", code)
     stock = isatrace.load(code)["kernel"]
