@@ -32,7 +32,8 @@ if [[ $file = *.cu ]]; then
   if [ -n "${CUDA_PATH:-}" ] && ! $is_example; then
     cuda=(--cuda-path="$CUDA_PATH")
   else
-    cuda=(-nocudainc -nocudalib -include __clang_cuda_builtin_vars.h
+    # With no toolkit, clang picks a PTX version that is too old for the GPU.
+    cuda=(-nocudainc -nocudalib --cuda-feature=+ptx78 -include __clang_cuda_builtin_vars.h
       '-D__global__=__attribute__((global))' '-D__device__=__attribute__((device))'
       '-D__shared__=__attribute__((shared))')
   fi
