@@ -148,6 +148,45 @@ class AIRTarget final : public Target {
     return constantBytes(A);
   }
 
+  std::optional<Cooperation> cooperation(const Value &V) const override {
+    if (auto *A = dyn_cast<Argument>(&V))
+      for (auto [Name, What] :
+           {std::pair("air.thread_index_in_simdgroup", Cooperation::LaneId),
+            {"air.simdgroup_index_in_threadgroup", Cooperation::WarpId},
+            {"air.threads_per_simdgroup", Cooperation::WarpSize}})
+        if (Description(*A).is(Name))
+          return Cooperation{What};
+    auto *Call = dyn_cast<CallInst>(&V);
+    StringRef Name = Call ? Call->getCalledOperand()->getName() : "";
+    if (Name == "air.wg.barrier")
+      return Cooperation{Cooperation::Barrier};
+    for (auto [Prefix, What] :
+         {std::pair("air.simd_shuffle_down.", Cooperation::ShuffleDown),
+          {"air.simd_shuffle_xor.", Cooperation::ShuffleXor}})
+      if (Name.starts_with(Prefix) && Call->arg_size() == 2)
+        return Cooperation{What, Call->getArgOperand(0),
+                           Call->getArgOperand(1)};
+    if (Name.starts_with("air.simd") || Name.starts_with("air.quad"))
+      return Cooperation{Cooperation::Other};
+    return std::nullopt;
+  }
+
+  Value *shuffleXor(IRBuilderBase &B, Value *Data, Value *,
+                    unsigned Mask) const override {
+    FunctionCallee Callee =
+        B.GetInsertBlock()->getModule()->getOrInsertFunction(
+            "air.simd_shuffle_xor.u.i32", B.getInt32Ty(), B.getInt32Ty(),
+            B.getInt16Ty());
+    CallInst *Call = B.CreateCall(Callee, {Data, B.getInt16(Mask)});
+    Call->setConvergent();
+    Call->setDoesNotThrow();
+    return Call;
+  }
+
+  bool isArithmetic(const Function &Callee) const override {
+    return Target::isArithmetic(Callee) || Callee.getName().starts_with("air.");
+  }
+
   Value *mulHigh(IRBuilderBase &B, Value *X, Value *Y) const override {
     Type *Int = X->getType();
     FunctionCallee Callee =

@@ -20,6 +20,8 @@ using namespace gpuidx;
 namespace {
 
 constexpr unsigned ConstantAddressSpace = 4;
+/// ds_bpermute names a lane by a byte address.
+constexpr unsigned BytesPerLane = 4;
 constexpr StringLiteral WholeBlocks = "uniform-work-group-size";
 
 /// Indexed by Builtin::Kind and dimension.
@@ -195,6 +197,46 @@ class AMDGPUTarget final : public Target {
                    A.getType()->getPointerAddressSpace() == ConstantAddressSpace
                ? suppliedBytes(A)
                : 0;
+  }
+
+  std::optional<Cooperation> cooperation(const Value &V) const override {
+    if (isa<FenceInst>(V))
+      return Cooperation{Cooperation::Fence};
+    auto *Call = dyn_cast<IntrinsicInst>(&V);
+    if (!Call)
+      return std::nullopt;
+    auto LowHalf =
+        m_Intrinsic<Intrinsic::amdgcn_mbcnt_lo>(m_AllOnes(), m_Zero());
+    bool Narrow = warpSize(*Call->getFunction()) == 32;
+    if (match(Call,
+              m_Intrinsic<Intrinsic::amdgcn_mbcnt_hi>(m_AllOnes(), LowHalf)) ||
+        (Narrow && match(Call, LowHalf)))
+      return Cooperation{Cooperation::LaneId};
+    switch (Call->getIntrinsicID()) {
+    case Intrinsic::amdgcn_s_barrier:
+      return Cooperation{Cooperation::Barrier};
+    case Intrinsic::amdgcn_wavefrontsize:
+      return Cooperation{Cooperation::WarpSize};
+    case Intrinsic::amdgcn_ds_bpermute:
+      return Cooperation{Cooperation::ShuffleFrom, Call->getArgOperand(1),
+                         Call->getArgOperand(0), BytesPerLane};
+    default:
+      return Call->isConvergent()
+                 ? std::optional(Cooperation{Cooperation::Other})
+                 : std::nullopt;
+    }
+  }
+
+  Value *shuffleXor(IRBuilderBase &B, Value *Data, Value *Lane,
+                    unsigned Mask) const override {
+    Value *From =
+        B.CreateMul(B.CreateXor(Lane, Mask), B.getInt32(BytesPerLane));
+    return B.CreateIntrinsic(B.getInt32Ty(), Intrinsic::amdgcn_ds_bpermute,
+                             {From, Data});
+  }
+
+  bool isArithmetic(const Function &Callee) const override {
+    return Target::isArithmetic(Callee) && !Callee.getName().contains("mbcnt");
   }
 
   Value *estimateReciprocal(IRBuilderBase &B, Value *D) const override {

@@ -116,6 +116,48 @@ class NVPTXTarget final : public Target {
                : 0;
   }
 
+  bool launchesInClusters(const Function &Kernel) const override {
+    return Kernel.hasFnAttribute("nvvm.cluster_dim") ||
+           annotation(Kernel, "cluster_dim_x");
+  }
+
+  std::optional<Cooperation> cooperation(const Value &V) const override {
+    auto *Call = dyn_cast<IntrinsicInst>(&V);
+    StringRef Name = Call ? Call->getCalledFunction()->getName() : "";
+    if (!Name.consume_front("llvm.nvvm."))
+      return std::nullopt;
+    auto Is = [&](unsigned Operand, int64_t Number) {
+      auto *C = dyn_cast<ConstantInt>(Call->getArgOperand(Operand));
+      return C && C->getSExtValue() == Number;
+    };
+    if (Name == "barrier0" ||
+        (Name == "barrier.cta.sync.aligned.all" && Is(0, 0)))
+      return Cooperation{Cooperation::Barrier};
+    if (Name == "read.ptx.sreg.laneid")
+      return Cooperation{Cooperation::LaneId};
+    if (Name == "read.ptx.sreg.warpsize")
+      return Cooperation{Cooperation::WarpSize};
+    // Only shuffles of all 32 lanes, as one segment, with no predicate result.
+    if (Name.consume_front("shfl.sync.") && Name.ends_with("32") && Is(0, -1) &&
+        Is(3, 31))
+      for (auto [Mode, What] : {std::pair("down.", Cooperation::ShuffleDown),
+                                {"bfly.", Cooperation::ShuffleXor},
+                                {"idx.", Cooperation::ShuffleFrom}})
+        if (Name.starts_with(Mode))
+          return Cooperation{What, Call->getArgOperand(1),
+                             Call->getArgOperand(2)};
+    if (Call->isConvergent())
+      return Cooperation{Cooperation::Other};
+    return std::nullopt;
+  }
+
+  Value *shuffleXor(IRBuilderBase &B, Value *Data, Value *,
+                    unsigned Mask) const override {
+    return B.CreateIntrinsic(
+        B.getInt32Ty(), Intrinsic::nvvm_shfl_sync_bfly_i32,
+        {B.getInt32(UINT32_MAX), Data, B.getInt32(Mask), B.getInt32(31)});
+  }
+
   Value *mulHigh(IRBuilderBase &B, Value *X, Value *Y) const override {
     bool Wide = X->getType()->isIntegerTy(64);
     return B.CreateIntrinsic(

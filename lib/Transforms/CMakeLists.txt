@@ -6,6 +6,13 @@ gpuidx_add_library(GPUIdxTransforms
     Cost.cpp
     Dense.cpp
     Div.cpp
+    Grain/Accesses.cpp
+    Grain/Elementwise.cpp
+    Grain/Jam.cpp
+    Grain/LaneValues.cpp
+    Grain/Lanes.cpp
+    Grain/Reduction.cpp
+    Grain/Threads.cpp
     IndexPrinter.cpp
     LaunchEmitter.cpp
     LinearEmitter.cpp

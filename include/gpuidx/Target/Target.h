@@ -40,6 +40,25 @@ struct OffsetRange {
   int64_t Min, Max;
 };
 
+/// A way in which the threads of a block work together or tell each other
+/// apart.
+struct Cooperation {
+  enum Kind {
+    Barrier,
+    Fence,
+    LaneId, ///< The thread's place in its warp.
+    WarpId, ///< The warp's place in its block.
+    WarpSize,
+    ShuffleDown, ///< Reads Data from the lane Selector above; its own if none.
+    ShuffleXor,  ///< Reads Data from the lane whose id differs by Selector.
+    ShuffleFrom, ///< Reads Data from lane Selector / SelectorScale.
+    Other
+  };
+  Kind What;
+  llvm::Value *Data = nullptr, *Selector = nullptr;
+  unsigned SelectorScale = 1;
+};
+
 class Target {
 public:
   enum Kind { NVPTX, AMDGPU, AIR };
@@ -59,6 +78,11 @@ public:
   /// @{
   virtual LaunchLimits limits(const llvm::Function &Kernel) const = 0;
   virtual unsigned warpSize(const llvm::Function &Kernel) const { return 32; }
+
+  /// Whether the grid must be a multiple of something.
+  virtual bool launchesInClusters(const llvm::Function &Kernel) const {
+    return false;
+  }
 
   /// Which id or size V is, if it is one.
   virtual std::optional<Builtin> builtin(const llvm::Value &V) const = 0;
@@ -99,6 +123,19 @@ public:
 
   /// \name Instructions
   /// @{
+
+  /// What V does with other threads of a whole warp or block, if anything.
+  virtual std::optional<Cooperation>
+  cooperation(const llvm::Value &V) const = 0;
+  /// An i32 from the lane whose id differs by Mask, in a warp that is all
+  /// there. Lane is the thread's own id in its warp.
+  virtual llvm::Value *shuffleXor(llvm::IRBuilderBase &B, llvm::Value *Data,
+                                  llvm::Value *Lane, unsigned Mask) const = 0;
+  /// Whether a declared function that touches no memory gives every thread the
+  /// same result for the same arguments.
+  virtual bool isArithmetic(const llvm::Function &Callee) const {
+    return Callee.isIntrinsic() && !Callee.isConvergent();
+  }
 
   /// The high half of the unsigned product of two i32 or two i64 values.
   virtual llvm::Value *mulHigh(llvm::IRBuilderBase &B, llvm::Value *X,

@@ -8,19 +8,27 @@
 
 namespace gpuidx {
 
-enum class GrainKinds {
-  Vectors, ///< Only those whose accesses are all contiguous.
-  All
+/// How the original threads of an elementwise kernel are dealt out.
+enum class Dealing {
+  Vectors, ///< Consecutive ones, where every access is contiguous.
+  Rows,    ///< The same within a row, where an input may also be one value.
+  Strided  ///< A warp or a block apart: each access touches what it did before.
 };
 
-/// Grained copies of a narrowed draft, the most specific first. If there are
-/// none, says why in WhyNot.
-inline std::vector<Draft> makeGrains(const Draft &Narrow, GrainKinds Kinds,
-                                     const Options &Opts,
-                                     llvm::FunctionAnalysisManager &FAM,
-                                     std::string &WhyNot) {
-  return {};
-}
+/// A grained copy of a narrowed draft. If there is none, says why in WhyNot.
+std::optional<Draft> grainElementwise(const Draft &Narrow, Dealing How,
+                                      const Options &Opts,
+                                      llvm::FunctionAnalysisManager &FAM,
+                                      std::string &WhyNot);
+
+/// Whether F's threads work together, through barriers or shuffles.
+bool threadsCooperate(llvm::Function &F, const Target &T);
+
+/// Narrowed and grained copies of a simplified draft that is a reduction, the
+/// most specific first.
+std::vector<Draft> grainReduction(const Draft &Base, const Options &Opts,
+                                  llvm::FunctionAnalysisManager &FAM,
+                                  std::string &WhyNot);
 
 } // namespace gpuidx
 

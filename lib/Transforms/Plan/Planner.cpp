@@ -114,10 +114,16 @@ void Planner::addFamily(Draft Base, unsigned Rank) {
   double NarrowCost = estimateCost(Narrow.kernel(), Program);
 
   std::vector<Candidate> Plain;
-  auto AddGrains = [&](const Draft &D, unsigned GrainRank, GrainKinds Kinds) {
-    for (Draft &Grained : makeGrains(D, Kinds, Opts, FAM, NoGrain))
-      Candidates.push_back({std::move(Grained), GrainRank});
+  bool Cooperates = threadsCooperate(Base.kernel(), T);
+  auto AddGrain = [&](const Draft &D, Dealing How, unsigned GrainRank) {
+    if (Opts.Grain != 1 && !Cooperates)
+      if (std::optional<Draft> Grained =
+              grainElementwise(D, How, Opts, FAM, NoGrain))
+        Candidates.push_back({std::move(*Grained), GrainRank});
   };
+  if (Opts.Grain != 1 && Cooperates)
+    for (Draft &D : grainReduction(Base, Opts, FAM, NoGrain))
+      Candidates.push_back({std::move(D), Rank + 1});
   for (uint32_t Set : denseSets(Arrays.Written)) {
     Layouts Dense{Set};
     Draft D = narrowed(Base, denseName(Set, Arrays.Written.size()), Dense);
@@ -126,11 +132,13 @@ void Planner::addFamily(Draft Base, unsigned Rank) {
     bool Whole = size_t(popcount(Set)) == Arrays.Written.size();
     // The narrow variant's grains serve the other sets nearly as well.
     if (Whole)
-      AddGrains(D, Rank + 2, GrainKinds::Vectors);
+      AddGrain(D, Dealing::Vectors, Rank + 2);
     if (pays(estimateCost(D.kernel(), Program), NarrowCost))
       Plain.push_back({std::move(D), Rank + (Whole ? 3 : 6)});
   }
-  AddGrains(Narrow, Rank + 1, GrainKinds::All);
+  AddGrain(Narrow, Dealing::Vectors, Rank + 2);
+  AddGrain(Narrow, Dealing::Rows, Rank + 4);
+  AddGrain(Narrow, Dealing::Strided, Rank + 1);
   if (!Base.Suffix.empty() || pays(NarrowCost, Cost))
     Plain.push_back({std::move(Narrow), Rank});
   std::move(Plain.begin(), Plain.end(), std::back_inserter(Candidates));

@@ -1,0 +1,109 @@
+//===- Accesses.cpp - Which accesses become vectors -----------------------===//
+//
+// Consecutive lanes are used only if all of a kernel's accesses become vectors.
+// A scalar access by such lanes would spread a warp over several times as many
+// memory sectors as before.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Accesses.h"
+#include "llvm/IR/InstIterator.h"
+
+using namespace llvm;
+using namespace gpuidx;
+
+static uint64_t bytesOf(Instruction &Access) {
+  return Access.getDataLayout().getTypeStoreSize(getLoadStoreType(&Access));
+}
+
+uint64_t gpuidx::largestElement(IndexAnalysis &Analysis) {
+  uint64_t Largest = 0;
+  for (Instruction &I : instructions(Analysis.function()))
+    if (accessesData(I, Analysis) &&
+        !Analysis.node(getLoadStorePointerOperand(&I)) &&
+        !isa<UnreachableInst>(I.getParent()->getTerminator()))
+      Largest = std::max(Largest, bytesOf(I));
+  return Largest;
+}
+
+/// None if a detour has an access.
+static std::optional<SmallVector<Instruction *>>
+varyingAccesses(const Lanes &L) {
+  SmallVector<Instruction *> Found;
+  for (BasicBlock *Block : L.blocks()) {
+    for (Instruction &I : *Block)
+      if (Value *Pointer = getLoadStorePointerOperand(&I);
+          Pointer && !L.isUniform(Pointer))
+        Found.push_back(&I);
+    if (const Detour *Way = L.detour(Block))
+      for (BasicBlock *Inside : Way->Blocks)
+        if (any_of(*Inside, [&](Instruction &I) {
+              return accessesData(I, L.analysis());
+            }))
+          return std::nullopt;
+  }
+  return Found;
+}
+
+bool gpuidx::allContiguous(const Lanes &L) {
+  std::optional<SmallVector<Instruction *>> Accesses = varyingAccesses(L);
+  return Accesses && !Accesses->empty() &&
+         all_of(*Accesses, [&](Instruction *I) {
+           return L.stride(getLoadStorePointerOperand(I)) ==
+                  Polynomial(bytesOf(*I));
+         });
+}
+
+std::optional<VectorAccesses> gpuidx::requireVectors(Lanes &L) {
+  std::optional<SmallVector<Instruction *>> Accesses = varyingAccesses(L);
+  if (!Accesses || Accesses->empty())
+    return std::nullopt;
+  IndexAnalysis &Analysis = L.analysis();
+  LaunchProgram &Program = Analysis.program();
+  Guard &G = Analysis.guard();
+  G.setPurpose("contiguous and aligned accesses");
+  VectorAccesses Result;
+  NodeId Zero = Program.constant(0), Faults = Zero;
+  for (Instruction *I : *Accesses) {
+    Type *Element = getLoadStoreType(I);
+    Value *Pointer = getLoadStorePointerOperand(I);
+    uint64_t Size = bytesOf(*I),
+             Bytes = std::min<uint64_t>(Size * L.shape().Run, VectorBytes);
+    std::optional<Polynomial> Stride = L.stride(Pointer);
+    if (!Stride || !(Element->isIntegerTy() || Element->isFloatingPointTy()) ||
+        !isPowerOf2_64(Size) || Element->getPrimitiveSizeInBits() != 8 * Size)
+      return std::nullopt;
+
+    VectorAccess &Access = Result[I] = {Align(Bytes), std::nullopt};
+    NodeId Step = Program.wrapping(*Stride, 64);
+    NodeId Fault = Program.binary(Opcode::Xor, Step, Program.constant(Size));
+    if (std::optional<NodeId> Bits = L.misalignment(Pointer, Bytes))
+      Fault = Program.binary(
+          Opcode::Or, Fault,
+          Program.binary(Opcode::And, *Bits, Program.constant(Bytes - 1)));
+    else if (Program.target().kind() == Target::AIR)
+      // The host does not see a buffer's address, and Metal needs no more.
+      Access.Alignment = std::min(getLoadStoreAlignment(I), Align(Size));
+    else
+      return std::nullopt;
+    if (Stride->asConstant() && *Stride != Int(Size))
+      return std::nullopt;
+    if (!Stride->asConstant() && isa<LoadInst>(I)) {
+      Access.Repeats = Program.binary(Opcode::Equal, Step, Zero);
+      Fault = Program.select(*Access.Repeats, Zero, Fault);
+    }
+    Faults = Program.binary(Opcode::Or, Faults, Fault);
+
+    // Neighbours in one array cannot both be aligned.
+    Address Here = Analysis.address(Pointer, 32);
+    for (auto &[Other, How] : Result) {
+      Address There = Analysis.address(getLoadStorePointerOperand(Other), 32);
+      if (Here.Base == There.Base &&
+          (Here.Offset - There.Offset).asConstant().value_or(0) % Bytes)
+        return std::nullopt;
+    }
+  }
+  if (!G.require(Polynomial::variable(Faults), {0, 0}, Assume::Anything))
+    return std::nullopt;
+  return Result;
+}

@@ -1,0 +1,215 @@
+//===- Lanes.cpp - How control flow differs between lanes -----------------===//
+//
+// A branch is the same in all lanes, or a tail test such as `i < n`, or else
+// the start of a detour. Giving up at a tail test means running the lanes again
+// from the kernel's start, or from the start of this round of a grid-stride
+// loop, so nothing since then may have had an effect.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Lanes.h"
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+using namespace gpuidx;
+
+static bool hasEffect(const BasicBlock *Block) {
+  return any_of(*Block, [](const Instruction &I) {
+    return I.mayWriteToMemory() && !isa<AssumeInst, NoAliasScopeDeclInst>(I);
+  });
+}
+
+static bool traps(const BasicBlock *Block) {
+  return isa<UnreachableInst>(Block->getTerminator());
+}
+
+static bool justReturns(const BasicBlock *Block) {
+  for (unsigned Step = 0; Block && Step < 4 && !hasEffect(Block); ++Step) {
+    if (isa<ReturnInst>(Block->getTerminator()))
+      return true;
+    Block = Block->getSingleSuccessor();
+  }
+  return false;
+}
+
+Lanes::Lanes(IndexAnalysis &Analysis, LaneShape Given)
+    : Analysis(Analysis), Shape(std::move(Given)), PDT(Analysis.function()) {
+  while (sweep()) {
+  }
+}
+
+const TailTest *Lanes::tailTest(BasicBlock *Block) const {
+  auto Found = TailTests.find(Block);
+  return Found == TailTests.end() ? nullptr : &Found->second;
+}
+
+const Detour *Lanes::detour(BasicBlock *Block) const {
+  auto Found = Detours.find(Block);
+  return Found == Detours.end() ? nullptr : &Found->second;
+}
+
+std::optional<Polynomial> Lanes::phiStride(PHINode &Phi) {
+  std::optional<Polynomial> Common;
+  // A loop's back edge is not among the sources yet; `sweep` checks it later.
+  for (BasicBlock *From : Sources[Phi.getParent()]) {
+    if (detour(From) || Demoted.contains(&Phi))
+      return std::nullopt;
+    std::optional<Polynomial> One = stride(Phi.getIncomingValueForBlock(From));
+    if (!One || (Common && *Common != *One))
+      return std::nullopt;
+    Common = One;
+  }
+  return Common;
+}
+
+void Lanes::reach(BasicBlock *From, BasicBlock *To) {
+  if (Together.contains(To) && !Analysis.dominators().dominates(To, From))
+    Failure = "its control flow is irreducible";
+  Sources[To].push_back(From);
+}
+
+bool Lanes::isMonotone(Value *Condition, bool Wanted) const {
+  Value *A, *B;
+  if (match(Condition, m_Not(m_Value(A))))
+    return isMonotone(A, !Wanted);
+  if (Wanted ? match(Condition, m_LogicalAnd(m_Value(A), m_Value(B)))
+             : match(Condition, m_LogicalOr(m_Value(A), m_Value(B))))
+    return isMonotone(A, Wanted) && isMonotone(B, Wanted);
+  return isUniform(Condition) || Monotone.count(Condition);
+}
+
+bool Lanes::canRestart(BasicBlock *Block, bool AtLatch) {
+  Loop *L = Analysis.loops().getLoopFor(Block);
+  if (!L)
+    return !Dirty.contains(Block);
+  BasicBlock *Before = L->getLoopPredecessor();
+  if (Shape.End || !L->isOutermost() || !Before || Dirty.contains(Before) ||
+      (!AtLatch && Dirty.contains(Block)))
+    return false;
+  // What comes before the loop is run again, after the loop's own stores.
+  for (BasicBlock *Earlier : Together)
+    if (!L->contains(Earlier) &&
+        (detour(Earlier) || any_of(*Earlier, [&](Instruction &I) {
+           return accessesData(I, Analysis);
+         })))
+      return false;
+  // Every lane's counters have then moved as far as the first lane's.
+  return all_of(L->getHeader()->phis(), [&](PHINode &Phi) {
+    return Phi.getType()->isIntegerTy() && stride(&Phi) &&
+           !isa<UndefValue>(Phi.getIncomingValueForBlock(Before));
+  });
+}
+
+std::optional<TailTest> Lanes::asTailTest(BranchInst &Branch) {
+  BasicBlock *Block = Branch.getParent();
+  Loop *L = Analysis.loops().getLoopFor(Block);
+  for (unsigned Stay : {0, 1}) {
+    BasicBlock *Kept = Branch.getSuccessor(Stay),
+               *Other = Branch.getSuccessor(!Stay);
+    bool Returns = justReturns(Other);
+    // In a reduction, a lane beyond the end skips its loads.
+    bool Skips =
+        Shape.End && Kept->getSinglePredecessor() &&
+        (Other == Kept->getSingleSuccessor() || Other == Shape.End ||
+         none_of(*Other,
+                 [&](Instruction &I) { return accessesData(I, Analysis); })) &&
+        any_of(*Kept,
+               [&](Instruction &I) { return accessesData(I, Analysis); });
+    bool AtLatch = L && Kept == L->getHeader();
+    if (Kept != Other && !justReturns(Kept) && (!AtLatch || Returns) &&
+        (traps(Other) || ((Returns || Skips) &&
+                          isMonotone(Branch.getCondition(), Stay == 0))) &&
+        canRestart(Block, AtLatch))
+      return TailTest{Stay, Returns};
+  }
+  return std::nullopt;
+}
+
+void Lanes::addDetour(BasicBlock *Block) {
+  DomTreeNode *Node = PDT.getNode(Block);
+  BasicBlock *Join =
+      Node && Node->getIDom() ? Node->getIDom()->getBlock() : nullptr;
+  LoopInfo &LI = Analysis.loops();
+  Detour Way{{}, Join};
+  SmallVector<BasicBlock *> Pending(successors(Block));
+  bool Closed = Join && LI.getLoopFor(Join) == LI.getLoopFor(Block) &&
+                !LI.isLoopHeader(Join);
+  while (Closed && !Pending.empty()) {
+    BasicBlock *Next = Pending.pop_back_val();
+    if (Next == Join || !Way.Blocks.insert(Next))
+      continue;
+    Closed = Next != Shape.End &&
+             Analysis.dominators().properlyDominates(Block, Next);
+    append_range(Pending, successors(Next));
+  }
+  if (!Closed) {
+    Failure =
+        "a loop or a branch that differs between threads has no simple shape";
+    return;
+  }
+  if (any_of(Way.Blocks, [&](BasicBlock *In) {
+        return hasEffect(In) || LI.isLoopHeader(In);
+      }))
+    Dirty.insert(Block);
+  Detours.emplace(Block, std::move(Way));
+  reach(Block, Join);
+}
+
+void Lanes::classifyBranch(BasicBlock *Block) {
+  Instruction *End = Block->getTerminator();
+  if (all_of(End->operands(), [&](Value *V) { return isUniform(V); })) {
+    for (BasicBlock *Next : successors(Block))
+      reach(Block, Next);
+    return;
+  }
+  auto *Branch = dyn_cast<BranchInst>(End);
+  if (std::optional<TailTest> Test =
+          Branch ? asTailTest(*Branch) : std::nullopt) {
+    TailTests.emplace(Block, *Test);
+    reach(Block, Branch->getSuccessor(Test->Stay));
+    return;
+  }
+  addDetour(Block);
+}
+
+/// Assumes that loop counters keep the strides that they start with. Returns
+/// whether one did not, so that another sweep is needed.
+bool Lanes::sweep() {
+  Together.clear(), Sources.clear(), Dirty.clear(), Strides.clear();
+  Monotone.clear(), TailTests.clear(), Detours.clear();
+  Failure = {};
+  for (Value *Id : Shape.Ids)
+    Strides[Id] = 1;
+  LoopInfo &LI = Analysis.loops();
+  for (BasicBlock *Block :
+       ReversePostOrderTraversal<Function *>(&Analysis.function())) {
+    if (Block == Shape.End || !(Block->isEntryBlock() || Sources.count(Block)))
+      continue;
+    Together.insert(Block);
+    if (hasEffect(Block) || any_of(Sources[Block], [&](BasicBlock *From) {
+          Loop *Left = LI.getLoopFor(From);
+          return Dirty.contains(From) || (Left && !Left->contains(Block));
+        }))
+      Dirty.insert(Block);
+    for (Instruction &I : *Block) {
+      std::optional<Polynomial> Step = computeStride(I);
+      if (Step && Step->isValid())
+        Strides[&I] = Step->wrapped(I.getType()->isIntegerTy(32) ? 32 : 64);
+      else if (auto *Compare = dyn_cast<ICmpInst>(&I))
+        findMonotone(*Compare);
+    }
+    classifyBranch(Block);
+    if (!Failure.empty())
+      return false;
+  }
+
+  size_t Before = Demoted.size();
+  for (BasicBlock *Block : Together)
+    for (PHINode &Phi : Block->phis())
+      if (stride(&Phi) && stride(&Phi) != phiStride(Phi))
+        Demoted.insert(&Phi);
+  return Demoted.size() != Before;
+}

@@ -1,0 +1,169 @@
+//===- Threads.cpp - What a grain must know of a kernel's threads ---------===//
+
+#include "Threads.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+using namespace gpuidx;
+
+static constexpr unsigned DeepestCall = 4;
+/// A row shorter than this many grained threads would be mostly tail.
+static constexpr uint64_t ShortestRow = 128;
+
+/// Whether a call computes its result from its arguments alone.
+static bool isArithmetic(const CallBase &Call, const Target &T,
+                         unsigned Depth) {
+  const Function *Callee = Call.getCalledFunction();
+  if (!Callee || T.cooperation(Call))
+    return false;
+  if (isa<AssumeInst, DbgInfoIntrinsic, NoAliasScopeDeclInst>(Call))
+    return true;
+  if (Callee->isDeclaration())
+    return Call.doesNotAccessMemory() && Call.arg_size() &&
+           (Callee->getName().starts_with("gpuidx.") ||
+            T.isArithmetic(*Callee));
+  return Depth < DeepestCall && !Callee->isInterposable() &&
+         all_of(
+             instructions(*Callee),
+             [&](const Instruction &I) {
+               if (auto *Inner = dyn_cast<CallBase>(&I))
+                 return isArithmetic(*Inner, T, Depth + 1);
+               auto *Load = dyn_cast<LoadInst>(&I);
+               auto *Table =
+                   Load ? dyn_cast<GlobalVariable>(
+                              getUnderlyingObject(Load->getPointerOperand()))
+                        : nullptr;
+               return !I.mayReadOrWriteMemory() ||
+                      (Table && Table->isConstant());
+             });
+}
+
+StringRef gpuidx::whyBoundToThread(const Instruction &I, const Target &T) {
+  if (T.builtin(I))
+    return {};
+  if (I.isVolatile() || I.isAtomic())
+    return "it has a volatile or atomic access";
+  if (isa<AllocaInst>(I))
+    return "it keeps an array in local memory";
+  if (const Value *Pointer = getLoadStorePointerOperand(&I)) {
+    SmallVector<const Value *, 4> Objects;
+    getUnderlyingObjects(Pointer, Objects);
+    for (const Value *Object : Objects) {
+      auto *A = dyn_cast<Argument>(Object);
+      if (Object->getType()->getPointerAddressSpace() ==
+          Target::SharedAddressSpace)
+        return "it uses shared memory";
+      if (A && A->hasByValAttr() && !T.constantBytes(*A))
+        return "it changes an argument that is passed by value";
+    }
+    return {};
+  }
+  auto *Call = dyn_cast<CallBase>(&I);
+  if (!Call)
+    return I.mayReadOrWriteMemory() ? "it accesses memory in an unknown way"
+                                    : "";
+  if (Call->isInlineAsm())
+    return "it has inline assembly";
+  // A pointer to the runtime's tables serves only to read the launch's sizes.
+  auto OnlySizes = [&](const Value &Pointer, auto &Recurse) -> bool {
+    return all_of(Pointer.users(), [&](const User *By) {
+      return isa<GetElementPtrInst>(By) ? Recurse(*By, Recurse)
+                                        : T.builtin(*By).has_value();
+    });
+  };
+  if (isa<IntrinsicInst>(I) && I.getType()->isPointerTy() &&
+      !Call->arg_size() && OnlySizes(I, OnlySizes))
+    return {};
+  // On the way to a trap a kernel may report what went wrong.
+  if (isa<UnreachableInst>(I.getParent()->getTerminator()) && !T.cooperation(I))
+    return {};
+  return isArithmetic(*Call, T, 0)
+             ? ""
+             : "it calls a function that may depend on the thread";
+}
+
+StringRef gpuidx::whyBoundToThread(const Function &Kernel, const Target &T) {
+  if (T.launchesInClusters(Kernel))
+    return "its blocks are launched in clusters";
+  for (const Argument &A : Kernel.args())
+    if (!T.isSupplied(A) && !T.builtin(A) &&
+        !all_of(A.users(),
+                [&](const User *By) { return T.builtin(*By).has_value(); }))
+      return "it uses a thread attribute that a grain would change";
+  return {};
+}
+
+bool gpuidx::accessesData(Instruction &I, IndexAnalysis &Analysis) {
+  if (!isa<LoadInst, StoreInst>(I))
+    return false;
+  const Target &T = Analysis.program().target();
+  return !T.builtin(I) && !LaunchValues(Analysis.function(), T).slice(&I);
+}
+
+IdValues::IdValues(IndexAnalysis &Analysis) {
+  Function &F = Analysis.function();
+  LaunchProgram &Program = Analysis.program();
+  auto Id = [&](Builtin::Kind What) {
+    return Polynomial::variable(Analysis.idAtom({What, 0}));
+  };
+  Polynomial Size = Polynomial::variable(Program.size({Builtin::BlockSize, 0}));
+  Polynomial Joined = Id(Builtin::BlockId) * Size + Id(Builtin::ThreadId);
+  auto Classify = [&](Value &V) {
+    std::optional<Builtin> Which = Program.target().builtin(V);
+    if (Which && Which->Dim == 0 && !Which->isSize())
+      (Which->What == Builtin::ThreadId  ? Thread
+       : Which->What == Builtin::BlockId ? Block
+                                         : Global)
+          .push_back(&V);
+    else if (isa<BinaryOperator>(V) &&
+             (V.getType()->isIntegerTy(32) || V.getType()->isIntegerTy(64)) &&
+             Analysis.form(&V) == Joined)
+      Global.push_back(&V);
+  };
+  for_each(F.args(), Classify);
+  for_each(instructions(F), Classify);
+
+  SmallPtrSet<Value *, 32> Seen(Global.begin(), Global.end());
+  SmallVector<Value *> Pending(Thread.begin(), Thread.end());
+  append_range(Pending, Block);
+  while (OnlyGlobal && !Pending.empty())
+    for (User *By : Pending.pop_back_val()->users())
+      if (Seen.insert(By).second) {
+        OnlyGlobal &= wouldInstructionBeTriviallyDead(cast<Instruction>(By));
+        Pending.push_back(By);
+      }
+}
+
+Polynomial gpuidx::threadsInX(LaunchProgram &Program) {
+  return Polynomial::variable(Program.size({Builtin::GridSize, 0})) *
+         Polynomial::variable(Program.size({Builtin::BlockSize, 0}));
+}
+
+bool gpuidx::requireEnoughThreads(Draft &D, unsigned Grain,
+                                  const Options &Opts) {
+  Polynomial Row = threadsInX(D.program()), All = Row;
+  for (unsigned Dim : {1, 2})
+    for (Builtin::Kind What : {Builtin::GridSize, Builtin::BlockSize})
+      All = All * Polynomial::variable(D.program().size({What, Dim}));
+  D.G.setPurpose("enough threads for a grain");
+  Interval Rows{Int(std::min(Opts.MinThreads, ShortestRow)) * Grain,
+                Unsigned31.Hi - UINT16_MAX};
+  if (Opts.MinThreads <= 1)
+    return D.G.require(Row, {1, Rows.Hi}, Assume::Anything);
+  return D.G.require(Row, Rows, Assume::Anything) &&
+         D.G.require(All, Interval::atLeast(Int(Opts.MinThreads) * Grain),
+                     Assume::Anything);
+}
+
+Value *gpuidx::readGlobalId(IRBuilderBase &B, LaunchProgram &Program) {
+  const Target &T = Program.target();
+  if (T.canRead(*B.GetInsertBlock()->getParent(), {Builtin::GlobalId, 0}))
+    return T.read(B, {Builtin::GlobalId, 0});
+  NodeId Size = Program.convert(Program.size({Builtin::BlockSize, 0}), 32);
+  Value *Block = T.read(B, {Builtin::BlockId, 0});
+  Value *Before = B.CreateMul(Block, LaunchNodes::placeholder(B, Size, 32));
+  return B.CreateAdd(Before, T.read(B, {Builtin::ThreadId, 0}), "id");
+}

@@ -1,0 +1,45 @@
+//===- Threads.h - What a grain must know of a kernel's threads -*- C++ -*-===//
+
+#ifndef GPUIDX_LIB_TRANSFORMS_GRAIN_THREADS_H
+#define GPUIDX_LIB_TRANSFORMS_GRAIN_THREADS_H
+
+#include "Grain.h"
+#include "gpuidx/Analysis/IndexAnalysis.h"
+
+namespace gpuidx {
+
+constexpr unsigned VectorBytes = 16;
+constexpr unsigned LargestGrain = 16;
+
+/// Why another thread cannot do I in its place; empty if it can.
+llvm::StringRef whyBoundToThread(const llvm::Instruction &I, const Target &T);
+/// The same for the parameters that tell a thread about itself.
+llvm::StringRef whyBoundToThread(const llvm::Function &Kernel, const Target &T);
+
+/// Whether I loads or stores data, and not a launch value.
+bool accessesData(llvm::Instruction &I, IndexAnalysis &Analysis);
+
+/// The values that hold a kernel's ids in the x dimension.
+struct IdValues {
+  explicit IdValues(IndexAnalysis &Analysis);
+
+  llvm::SmallVector<llvm::Value *, 2> Global, Thread, Block;
+  /// Whether the thread's and the block's id matter only through the global
+  /// one.
+  bool OnlyGlobal = true;
+};
+
+/// The number of original threads in the x dimension.
+Polynomial threadsInX(LaunchProgram &Program);
+
+/// Requires that a grain leaves enough threads, and that their ids in x fit 31
+/// bits with room to round up.
+bool requireEnoughThreads(Draft &D, unsigned Grain, const Options &Opts);
+
+/// Reads the running thread's own id among all threads in x. The kernel must
+/// have a way to.
+llvm::Value *readGlobalId(llvm::IRBuilderBase &B, LaunchProgram &Program);
+
+} // namespace gpuidx
+
+#endif
