@@ -11,7 +11,7 @@ set -euo pipefail
 # shellcheck source=utils/env.sh
 . "$(dirname "$0")/env.sh"
 
-llvm_packages() { echo "llvm-$1-dev llvm-$1-tools clang-$1 lld-$1"; }
+llvm_packages() { echo "llvm-$1-dev llvm-$1-tools clang-$1 clang-tools-$1 lld-$1"; }
 
 install_debian() {
   local missing=() package as_root=()

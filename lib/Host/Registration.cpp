@@ -41,8 +41,9 @@ static ConstantStruct *asKernelEntry(GlobalVariable &Global) {
              : nullptr;
 }
 
-const Function *Registration::stub() const {
-  const Constant *Stub = Handle;
+/// Null for what is not a CUDA or HIP kernel, such as an OpenMP target region.
+static const Function *findStub(const Value *Handle) {
+  const Value *Stub = Handle;
   // Under HIP the handle is a variable that points at the stub.
   if (auto *Variable = dyn_cast<GlobalVariable>(Handle))
     Stub = Variable->hasInitializer() ? Variable->getInitializer() : nullptr;
@@ -53,8 +54,8 @@ const Function *Registration::stub() const {
 std::vector<Registration> host::findRegistrations(Module &M) {
   std::vector<Registration> Result;
   auto Add = [&](Value *Handle, Value *Name, User *Site) {
-    Registration R{{}, dyn_cast<GlobalValue>(Handle), Site};
-    if (R.Handle && getConstantStringInfo(Name, R.DeviceName))
+    Registration R{{}, dyn_cast<GlobalValue>(Handle), findStub(Handle), Site};
+    if (R.Stub && getConstantStringInfo(Name, R.DeviceName))
       Result.push_back(R);
   };
   for (StringRef Name : {"__cuda_register_globals", "__hip_register_globals"}) {

@@ -16,11 +16,11 @@ namespace gpuidx::host {
 struct Registration {
   llvm::StringRef DeviceName;
   llvm::GlobalValue *Handle;
+  /// The function that a `<<<>>>` calls.
+  const llvm::Function *Stub;
   /// The call, or the offload entry.
   llvm::User *Site;
 
-  /// The function that a `<<<>>>` calls, if this module defines it.
-  const llvm::Function *stub() const;
   /// Whether the linker is known to join all files' device code in one image.
   bool sharesOneImage() const { return llvm::isa<llvm::GlobalVariable>(Site); }
 };

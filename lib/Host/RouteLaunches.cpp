@@ -57,8 +57,7 @@ static StringMap<Consensus> compare(ArrayRef<EmbeddedPlan> Plans) {
 /// Why the program's handle for a kernel may come to mean code that this
 /// module's variants cannot stand in for; or null.
 static const char *linkHazard(const Registration &R, const Consensus &Agreed) {
-  const Function *Stub = R.stub();
-  if (Stub && GlobalValue::isInterposableLinkage(Stub->getLinkage()))
+  if (GlobalValue::isInterposableLinkage(R.Stub->getLinkage()))
     return "it is weak, so the linker may choose another definition";
   // The GPU runtime picks one image's copy of a template kernel, and with it
   // that image's variables. It need not be the image that has our variants.
@@ -70,26 +69,24 @@ static const char *linkHazard(const Registration &R, const Consensus &Agreed) {
 
 static void remarkOriginal(const Function *Stub, StringRef Name,
                            StringRef Kernel, StringRef Reason) {
-  if (Stub)
-    Stub->getContext().diagnose(
-        OptimizationRemarkMissed(DEBUG_TYPE, Name, Stub)
-        << "launches of '" << RemarkValue("Kernel", Kernel)
-        << "' run the original kernel: " << RemarkValue("Reason", Reason));
+  Stub->getContext().diagnose(
+      OptimizationRemarkMissed(DEBUG_TYPE, Name, Stub)
+      << "launches of '" << RemarkValue("Kernel", Kernel)
+      << "' run the original kernel: " << RemarkValue("Reason", Reason));
 }
 
 static void remarkPlanned(const Function *Stub, const plan::Kernel &K) {
-  if (Stub)
-    Stub->getContext().diagnose(OptimizationRemark(DEBUG_TYPE, "Planned", Stub)
-                                << "launches of '"
-                                << RemarkValue("Kernel", K.Name)
-                                << "' go through a plan; variants: "
-                                << RemarkValue("Variants", K.Variants.size()));
+  Stub->getContext().diagnose(OptimizationRemark(DEBUG_TYPE, "Planned", Stub)
+                              << "launches of '"
+                              << RemarkValue("Kernel", K.Name)
+                              << "' go through a plan; variants: "
+                              << RemarkValue("Variants", K.Variants.size()));
 }
 
 static void remarkNoPlan(const Module &M, ArrayRef<Registration> Kernels,
                          StringRef Reason) {
   for (const Registration &R : Kernels)
-    remarkOriginal(R.stub(), "NoPlan", R.DeviceName, Reason);
+    remarkOriginal(R.Stub, "NoPlan", R.DeviceName, Reason);
   if (!Kernels.empty())
     return;
   // Without an image, clang emits the stubs but registers nothing.
@@ -160,16 +157,16 @@ static bool registerPlans(Module &M) {
     if (Found == Planned.end())
       continue;
     if (Found->second.Votes != Plans->size()) {
-      remarkOriginal(R.stub(), "PlansDiffer", R.DeviceName,
+      remarkOriginal(R.Stub, "PlansDiffer", R.DeviceName,
                      "its plan differs between the architectures");
       continue;
     }
     if (const char *Hazard = linkHazard(R, Found->second)) {
-      remarkOriginal(R.stub(), "LinkHazard", R.DeviceName, Hazard);
+      remarkOriginal(R.Stub, "LinkHazard", R.DeviceName, Hazard);
       continue;
     }
     Records.push_back(registerVariants(M, R, Found->second));
-    remarkPlanned(R.stub(), *Found->second.Kernel);
+    remarkPlanned(R.Stub, *Found->second.Kernel);
   }
   if (!Records.empty())
     registerRecords(M, Kernels.front(), Records);
