@@ -37,5 +37,6 @@ gpuidx_add_library(GPUIdxTransforms
     Quotients.cpp
     Ranges.cpp
     Rebase.cpp
+    Scalarize.cpp
     Simplify.cpp
   LINK GPUIdxAnalysis)

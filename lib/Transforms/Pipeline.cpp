@@ -16,6 +16,8 @@ static void addEarlyPasses(ModulePassManager &MPM, const Options &Opts,
   // First, so that every copy of a kernel computes the same bits.
   if (Opts.Pow)
     MPM.addPass(PowPass(Opts));
+  if (Opts.Narrow || Opts.Div)
+    MPM.addPass(ScalarizePass(Opts));
   if (Opts.Ranges)
     MPM.addPass(RangesPass(Opts));
   // Variants are copies of the kernel as it is before it gets a guard.
@@ -52,6 +54,7 @@ static constexpr std::pair<StringLiteral, AddPasses> NamedPasses[] = {
        addEarlyPasses(MPM, Opts, nullptr);
        addLatePasses(MPM, Opts);
      }},
+    {"gpuidx-scalarize", add<ScalarizePass>},
     {"gpuidx-ranges", add<RangesPass, ExactDivisionPass>},
     {"gpuidx-narrow", add<NarrowPass, ExactDivisionPass>},
     {"gpuidx-div", add<DivPass, ExactDivisionPass>},

@@ -21,6 +21,12 @@ template <typename Derived> struct IndexPass : llvm::PassInfoMixin<Derived> {
   Options Opts;
 };
 
+/// Splits vector divisions, and the integer vectors around them, into scalars.
+struct ScalarizePass : IndexPass<ScalarizePass> {
+  using IndexPass::IndexPass;
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
+};
+
 struct RangesPass : IndexPass<RangesPass> {
   using IndexPass::IndexPass;
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
