@@ -7,6 +7,7 @@
 #   test     lit and what the tests run
 #   lint     the linters
 #   llvm-19  LLVM 19, beside 22
+#   frontends  numba-cuda, Triton, Taichi and Julia, for their tests (5 GB)
 set -euo pipefail
 # shellcheck source=utils/env.sh
 . "$(dirname "$0")/env.sh"
@@ -51,6 +52,23 @@ install_conda() {
   echo "$packages" >"$stamp"
 }
 
+install_frontends() {
+  local folder=$GPUIDX_DEPS/frontends version
+  local pip=("$folder/venv/bin/python" -m pip install -q --disable-pip-version-check --no-compile)
+  [ -x "$folder/venv/bin/pip" ] || python3 -m venv "$folder/venv"
+  "${pip[@]}" numba-cuda==0.30.4 numba==0.68.1 cuda-core==1.3.1 cuda-bindings==13.5.1 taichi==1.7.4
+  # One release of each series that python/gpuidx/_triton.py accepts.
+  for version in 3.6.0 3.7.1 3.8.0 3.9.0; do
+    [ -d "$folder/triton-$version" ] ||
+      "${pip[@]}" --no-deps --target "$folder/triton-$version" "triton==$version"
+  done
+  if ! command -v micromamba >/dev/null; then
+    echo "setup: micromamba is not installed, so Julia's tests need a julia on the PATH"
+  elif [ ! -x "$folder/julia/bin/julia" ]; then
+    micromamba create -qy -p "$folder/julia" -c conda-forge julia=1.12.5 >/dev/null
+  fi
+}
+
 if ! command -v apt-get >/dev/null; then
   echo "setup: error: this script is for Debian; docs/install.md lists what to install" >&2
   exit 2
@@ -73,8 +91,12 @@ for group in "${@:-build}"; do
       steps+=(install_python)
       ;;
     llvm-19) debian+=" $(llvm_packages 19)" ;;
+    frontends)
+      debian+=" gcc python3-venv python3-dev"
+      steps+=(install_frontends)
+      ;;
     *)
-      echo "setup: error: unknown group '$group'; expected build, test, lint or llvm-19" >&2
+      echo "setup: error: unknown group '$group'; expected build, test, lint, llvm-19 or frontends" >&2
       exit 2
       ;;
   esac

@@ -1,0 +1,79 @@
+"""Launching a kernel's variants in place of a front end's own launch, on CUDA."""
+
+import ctypes
+import functools
+import warnings
+from collections.abc import Hashable
+from ctypes import byref, c_int, c_uint, c_void_p
+
+from ._errors import NotOptimized
+from ._plan import Kernel, Launch
+
+# CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES and _PREFERRED_SHARED_MEMORY_CARVEOUT.
+_SETTINGS = (8, 9)
+
+# Fewer threads do not fill a large GPU. Such a launch is over before Python has chosen a variant,
+# unless it loops, and then the kernel optimized in place has hoisted most of the cost.
+MIN_THREADS = 1 << 16
+
+
+@functools.cache
+def _driver() -> ctypes.CDLL:
+    driver = ctypes.CDLL("libcuda.so.1")
+    driver.cuLaunchKernel.argtypes = (c_void_p, *[c_uint] * 7, *[c_void_p] * 3)
+    return driver
+
+
+class _DriverError(Exception):
+    pass
+
+
+def _call(name: str, *args: object) -> None:
+    if status := getattr(_driver(), name)(*args):
+        raise _DriverError(f"{name} returned {status}")
+
+
+class Router:
+    """Serves one loaded kernel: a CUfunction, or with `is_cukernel` a CUkernel."""
+
+    def __init__(self, kernel: Kernel, handle: int, *, is_cukernel: bool = False) -> None:
+        self._handle, self._is_cukernel = handle, is_cukernel
+        self._variants: dict[str, c_void_p | None] = {}
+        # Programs repeat their launches, and a look-up costs a fraction of an evaluation.
+        self._choose = functools.lru_cache(maxsize=256)(kernel.choose)
+
+    def _load(self, name: str) -> c_void_p:
+        """The variant from the original's module, with the original's settings."""
+        original, module, variant = c_void_p(self._handle), c_void_p(), c_void_p()
+        if self._is_cukernel:
+            _call("cuKernelGetFunction", byref(original), c_void_p(self._handle))
+        _call("cuFuncGetModule", byref(module), original)
+        _call("cuModuleGetFunction", byref(variant), module, name.encode())
+        for setting in _SETTINGS:
+            value = c_int()
+            _call("cuFuncGetAttribute", byref(value), setting, original)
+            _call("cuFuncSetAttribute", variant, setting, value)
+        return variant
+
+    def choose(
+        self, grid: tuple[int, ...], block: tuple[int, ...], args: tuple[Hashable, ...]
+    ) -> Launch | None:
+        """The variant for arguments that are ints or bytes; None for the original."""
+        try:
+            launch = self._choose(grid, block, args)
+        except ValueError:
+            return None  # The front end has its own words for a bad argument.
+        if launch.is_variant and launch.name not in self._variants:
+            try:
+                self._variants[launch.name] = self._load(launch.name)
+            except _DriverError as error:
+                self._variants[launch.name] = None
+                warnings.warn(f"cannot load {launch.name}: {error}", NotOptimized, stacklevel=1)
+        return launch if self._variants.get(launch.name) else None
+
+    def launch(self, launch: Launch, shared_bytes: int, stream: int) -> bool:
+        """False if the driver refuses. The original then runs, or reports the error."""
+        function = self._variants[launch.name]
+        return not _driver().cuLaunchKernel(
+            function, *launch.grid, *launch.block, shared_bytes, stream, launch.params, None
+        )

@@ -1,0 +1,83 @@
+"""Records the launches that reach libcuda.c."""
+
+import contextlib
+import ctypes
+import json
+import re
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+import gpuidx
+
+
+class Config(ctypes.Structure):
+    _fields_ = (
+        ("grid", ctypes.c_uint * 3),
+        ("block", ctypes.c_uint * 3),
+        ("shared", ctypes.c_uint),
+        ("stream", ctypes.c_void_p),
+    )
+
+
+@dataclass
+class Launch:
+    name: str
+    grid: list[int]
+    block: list[int]
+    shared: int
+    stream: int | None
+    args: list[str]
+
+
+def parameter_sizes(ptx, name):
+    parameters = re.search(rf"\.entry {re.escape(name)}\((.*?)\)", ptx, re.S)[1]
+    found = re.findall(r"\.param.*? \.[buf](\d+) [^\[\n]*(?:\[(\d+)\])?", parameters)
+    return [int(bits) // 8 * int(count or 1) for bits, count in found]
+
+
+@contextlib.contextmanager
+def recording(ptx="", refuse_variants=False):
+    """Yields a list that fills with the launches. Reading their arguments takes the PTX."""
+    launches = []
+
+    @ctypes.CFUNCTYPE(
+        ctypes.c_int, ctypes.c_char_p, ctypes.POINTER(Config), ctypes.POINTER(ctypes.c_void_p)
+    )
+    def on_launch(name, config, arguments):
+        name, config = name.decode(), config.contents
+        if refuse_variants and "__gpuidx_" in name:
+            return 701  # CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES
+        sizes = parameter_sizes(ptx, name) if ptx else []
+        args = [ctypes.string_at(arguments[n], size).hex() for n, size in enumerate(sizes)]
+        shape = list(config.grid), list(config.block), config.shared, config.stream
+        launches.append(Launch(name, *shape, args))
+        return 0
+
+    slot = ctypes.c_void_p.in_dll(ctypes.CDLL("libcuda.so.1"), "standinOnLaunch")
+    slot.value = ctypes.cast(on_launch, ctypes.c_void_p).value
+    try:
+        yield launches
+    finally:
+        slot.value = None
+
+
+def check_planned(test, ptx, run):
+    """Requires `run` to launch what gpuidx-plan makes of the front end's own launch."""
+    with recording(ptx, refuse_variants=True) as launches:
+        run()
+    (given,) = launches
+    with recording(ptx) as launches:
+        run()
+    (made,) = launches
+
+    plan = bytes.fromhex(ptx.rpartition("// gpuidx plan: ")[2])
+    test.assertIn(given.name, gpuidx.Plan(plan))
+    Path("kernel.plan").write_bytes(plan)
+    command = ["gpuidx-plan", "kernel.plan", "--json", f"--kernel={given.name}"]
+    command += ["--grid={},{},{}".format(*given.grid), "--block={},{},{}".format(*given.block)]
+    command += [f"--arg=bytes:{arg}" for arg in given.args]
+    chosen = json.loads(subprocess.check_output(command))
+    shape = chosen["grid"], chosen["block"], given.shared, given.stream
+    test.assertEqual(made, Launch(chosen["kernel"], *shape, chosen["args"]))
+    return made
