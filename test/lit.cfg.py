@@ -36,6 +36,7 @@ config.substitutions += [
     ("%isatrace", f"'{sys.executable}' -m isatrace"),
     ("%run-doc", f"'{source / 'test/Inputs/run-doc.sh'}'"),
     ("%exits", f"'{source / 'test/Inputs/exits.sh'}'"),
+    ("%same", f"'{source / 'test/Inputs/same.sh'}'"),
     ("%llvm-major", config.llvm_major),
     ("%root", f"'{source}'"),
     ("%build", f"'{build}'"),

@@ -38,7 +38,7 @@ bool Guard::restrict(NodeId Id, Interval Range) {
   std::optional<Interval> Before;
   if (isConditionOn(Id))
     Before = Assumed[Id];
-  Log.push_back({{Id, Range, Purpose}, Before});
+  Log.push_back({{Id, Range, Purpose}, Before, ++ChangesEverMade});
   Assumed[Id] = Range.intersect(Before.value_or(Interval()));
   Ranges.clear();
   return true;
@@ -55,11 +55,24 @@ void Guard::rollBack(size_t Mark) {
 }
 
 bool Guard::isLikely(const Polynomial &NonNegative) {
-  std::optional<NodeId> Id = Program->exact(NonNegative);
-  // Limits near 2^63 are out of a node's range, and all samples are within.
-  return !Id || all_of(Program->samples(*Id), [](int64_t Sample) {
-    return Sample >= 0 || Sample == plan::Overflow;
-  });
+  // Not as a node: a bound near 2^63 overflows it, and only a launch with an
+  // empty array meets a limit on a multiple of such a bound.
+  for (size_t Launch = 0; Launch < LaunchProgram::Samples().size(); ++Launch) {
+    Interval Sum{0, 0};
+    for (const Polynomial::Term &T : NonNegative.terms()) {
+      Interval Product{T.Coefficient, T.Coefficient};
+      for (Variable V : T.Factors) {
+        int64_t Sample = Program->samples(V)[Launch];
+        Product =
+            Product *
+            (Sample == plan::Overflow ? range(V) : Interval{Sample, Sample});
+      }
+      Sum = Sum + Product;
+    }
+    if (Sum.Lo < 0)
+      return false;
+  }
+  return true;
 }
 
 /// Rewrites P >= 0 as a range of the sum of P's other terms, made positive.

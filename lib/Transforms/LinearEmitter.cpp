@@ -40,7 +40,8 @@ Polynomial LinearEmitter::expandQuotient(const Atom &A) {
 
   if (const Atom *R = Inner(A.Dividend, Atom::Remainder);
       R && A.Divisor.terms().size() == 1)
-    if (std::optional<Polynomial> Rest = R->Divisor.dividedBy(A.Divisor.terms()[0]))
+    if (std::optional<Polynomial> Rest =
+            R->Divisor.dividedBy(A.Divisor.terms()[0]))
       if (AreSmall({A.Divisor, *Rest, R->Divisor}))
         return expand(Quotient(R->Dividend, A.Divisor) -
                       *Rest * Quotient(R->Dividend, R->Divisor));
@@ -61,10 +62,12 @@ Polynomial LinearEmitter::expandAtom(Variable V) {
   std::optional<NodeId> Condition =
       Select ? Analysis.node(Select->getCondition()) : std::nullopt;
   // The arm that is not chosen must not be poison, since 0 * poison is.
-  if (!Condition || !Analysis.guard().onHost() || !isWellDefined(Select, Analysis))
+  if (!Condition || !Analysis.guard().onHost() ||
+      !isWellDefined(Select, Analysis))
     return Polynomial::variable(V);
   Polynomial True = expand(Analysis.extended(Select->getTrueValue(), A.Signed)),
-             False = expand(Analysis.extended(Select->getFalseValue(), A.Signed));
+             False =
+                 expand(Analysis.extended(Select->getFalseValue(), A.Signed));
   LaunchProgram &Program = Analysis.program();
   // One select for each coefficient is less work for the host than a product.
   auto Choose = [&](const Polynomial &X, const Polynomial &Y) {
@@ -80,12 +83,17 @@ Polynomial LinearEmitter::expandAtom(Variable V) {
 }
 
 Polynomial LinearEmitter::expand(const Polynomial &P) {
+  Guard &G = Analysis.guard();
   Polynomial Result = P.launchPart();
   for (Variable V : P.atoms()) {
     auto Found = Expansions.find(V);
-    if (Found == Expansions.end())
-      Found = Expansions.emplace(V, expandAtom(V)).first;
-    Result = Result + P.cofactor(V) * Found->second;
+    // An expansion may need conditions, which a failed proof takes back.
+    if (Found == Expansions.end() || !G.stillHolds(Found->second.second)) {
+      Polynomial Expanded = expandAtom(V);
+      Found =
+          Expansions.insert_or_assign(V, std::pair(Expanded, G.stamp())).first;
+    }
+    Result = Result + P.cofactor(V) * Found->second.first;
   }
   return Result.wrapped(64);
 }
@@ -133,13 +141,15 @@ bool LinearEmitter::cannotWrap(const Polynomial &P, BasicBlock *Block) {
          Analysis.attempt([&] {
            return all_of(P.atoms(), [&](Variable V) {
              return G.implies(P.cofactor(V), Unsigned31) &&
-                    Analysis.isWithin(Polynomial::variable(V), 64, Unsigned31, Block) &&
+                    Analysis.isWithin(Polynomial::variable(V), 64, Unsigned31,
+                                      Block) &&
                     G.mark() == Mark;
            });
          });
 }
 
-Value *LinearEmitter::emit(IRBuilderBase &B, const Polynomial &Form, bool Small) {
+Value *LinearEmitter::emit(IRBuilderBase &B, const Polynomial &Form,
+                           bool Small) {
   Polynomial Exact = withPinnedValues(Form), P = Exact.wrapped(32);
   Polynomial Fixed = P.launchPart(), Varying = P - Fixed;
   if (Varying.isZero())
@@ -151,12 +161,14 @@ Value *LinearEmitter::emit(IRBuilderBase &B, const Polynomial &Form, bool Small)
   // Pairs of a value and its coefficient.
   SmallVector<std::pair<Value *, Polynomial>> Terms;
   Polynomial Rest = Varying;
-  auto TakeMultipleOf = [&](const Polynomial &Sum, function_ref<Value *()> Get) {
+  auto TakeMultipleOf = [&](const Polynomial &Sum,
+                            function_ref<Value *()> Get) {
     auto *Lead = find_if(Sum.terms(), [](const Polynomial::Term &T) {
       return T.Coefficient == 1 && T.Factors.size() == 1;
     });
-    if (Lead == Sum.terms().end() ||
-        !all_of(Sum.atoms(), [&](Variable V) { return is_contained(Rest.atoms(), V); }))
+    if (Lead == Sum.terms().end() || !all_of(Sum.atoms(), [&](Variable V) {
+          return is_contained(Rest.atoms(), V);
+        }))
       return;
     Polynomial Multiple = Rest.cofactor(Lead->Factors[0]);
     Polynomial Without = (Rest - Multiple * Sum).wrapped(32);
@@ -165,7 +177,10 @@ Value *LinearEmitter::emit(IRBuilderBase &B, const Polynomial &Form, bool Small)
     if (Value *V = Get()) {
       Terms.emplace_back(V, Multiple);
       // What is left of a sum with negative terms may be negative.
-      Flags &= none_of(Sum.atoms(), [&](Variable V) { return is_contained(Without.atoms(), V); }) &&
+      Flags &= none_of(Sum.atoms(),
+                       [&](Variable V) {
+                         return is_contained(Without.atoms(), V);
+                       }) &&
                all_of(Sum.terms(), [](auto &T) { return T.Coefficient > 0; }) &&
                Multiple * Sum == Rest - Without;
       Rest = Without;
@@ -181,7 +196,8 @@ Value *LinearEmitter::emit(IRBuilderBase &B, const Polynomial &Form, bool Small)
   for (unsigned Dim = 0; Dim < 3; ++Dim) {
     Polynomial Global = withPinnedValues(
         Polynomial::variable(Analysis.idAtom({Builtin::BlockId, Dim})) *
-            Polynomial::variable(Analysis.program().size({Builtin::BlockSize, Dim})) +
+            Polynomial::variable(
+                Analysis.program().size({Builtin::BlockSize, Dim})) +
         Polynomial::variable(Analysis.idAtom({Builtin::ThreadId, Dim})));
     if (Global != Varying)
       TakeMultipleOf(Global, [&] { return emit(B, Global); });
@@ -205,7 +221,8 @@ Value *LinearEmitter::emit(IRBuilderBase &B, const Polynomial &Form, bool Small)
   for (auto &[V, Coefficient] : Terms) {
     Value *Product = V;
     if (Coefficient != 1)
-      Product = B.CreateMul(V, Launch.emit(Coefficient, 32), "term", Flags, Flags);
+      Product =
+          B.CreateMul(V, Launch.emit(Coefficient, 32), "term", Flags, Flags);
     Sum = Sum ? B.CreateAdd(Product, Sum, "index", Flags, Flags) : Product;
   }
   if (!FixedFirst) {

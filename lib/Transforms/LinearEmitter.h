@@ -36,7 +36,7 @@ private:
   IndexAnalysis &Analysis;
   LaunchEmitter &Launch;
   std::function<llvm::Value *(llvm::Value *)> LowBits;
-  std::map<Variable, Polynomial> Expansions;
+  std::map<Variable, std::pair<Polynomial, Guard::Stamp>> Expansions;
   std::map<Polynomial, llvm::SmallVector<llvm::Value *, 1>> Emitted;
   /// The latest sums of several atoms, which longer sums may be built on.
   llvm::SmallVector<Polynomial> Sums;

@@ -62,6 +62,17 @@ public:
   /// Counts the changes so far; rollBack undoes those made after a mark.
   size_t mark() const { return Log.size(); }
   void rollBack(size_t Mark);
+  /// Names the present conditions. What was proved under them may be cached
+  /// with the stamp, and used for as long as none of them is rolled back.
+  struct Stamp {
+    size_t Mark;
+    uint64_t Serial;
+  };
+  Stamp stamp() const { return {mark(), Log.empty() ? 0 : Log.back().Serial}; }
+  bool stillHolds(Stamp S) const {
+    return S.Mark == 0 ||
+           (S.Mark <= mark() && Log[S.Mark - 1].Serial == S.Serial);
+  }
   /// The node that change number Mark was about.
   NodeId changedAt(size_t Mark) const { return Log[Mark].Added.Value; }
 
@@ -74,6 +85,7 @@ private:
   struct Change {
     Condition Added;
     std::optional<Interval> Before;
+    uint64_t Serial;
   };
   /// The operands of a node made by minimum, maximum, quotient or choice.
   using Operands = std::pair<Polynomial, Polynomial>;
@@ -96,6 +108,7 @@ private:
   llvm::DenseMap<NodeId, Interval> Given, Assumed, Ranges;
   std::map<NodeId, Operands> Operators;
   std::vector<Change> Log;
+  uint64_t ChangesEverMade = 0;
 };
 
 } // namespace gpuidx
