@@ -80,7 +80,8 @@ std::optional<Polynomial> IndexAnalysis::limitByTest(const Induction &IV) {
 
     auto Proof = [&] {
       // The subject is a launch value away from the counter, or from its next
-      // value. Lead takes the counter to the subject, and Rest that to the next.
+      // value. Lead takes the counter to the subject, and Rest that to the
+      // next.
       Polynomial Ahead = form(Subject) - IV.Itself, Past = Ahead - IV.Step;
       Bounds Stride = IV.orient(IV.Stride), Lead, Rest;
       if (!Ahead.hasAtoms() && !Past.asConstant()) {
@@ -172,7 +173,8 @@ std::optional<Polynomial> IndexAnalysis::limitByTripCount(const Induction &IV) {
       if (!Limit && !(Limit = limitByInequality(*Other)))
         return false;
       Polynomial Steps = G.quotient(*Limit - Other->Start.Lo, Other->Stride.Lo);
-      Result = IV.Start.Hi + Steps * IV.Stride.Hi;
+      // A stride's bounds may be empty if the loop never goes round.
+      Result = IV.Start.Hi + Steps * G.maximum(IV.Stride.Hi, 0);
       return Result.isValid();
     };
     if (&Phi != IV.Phi && attempt(Proof))
