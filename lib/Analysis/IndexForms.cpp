@@ -194,7 +194,7 @@ Polynomial IndexAnalysis::computeExtended(Value *V, bool Signed) {
   // Flags come before new conditions.
   auto *Op = dyn_cast<OverflowingBinaryOperator>(V);
   bool Flagged = match(V, m_DisjointOr(m_Value(), m_Value())) ||
-                 (Op && !isa<TruncInst>(V) &&
+                 (I && Op && !isa<TruncInst>(V) &&
                   (Signed ? Op->hasNoSignedWrap() : Op->hasNoUnsignedWrap()));
   if (attempt([&] {
         return fits(bounds(P, 64, Block), 64, Type,

@@ -1,8 +1,10 @@
 //===- LaunchNodes.cpp - From IR to expressions of launch values ----------===//
 
 #include "gpuidx/Analysis/LaunchValues.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/Operator.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
@@ -111,7 +113,14 @@ std::optional<NodeId> LaunchNodes::operation(const Instruction &I,
     if (!Id)
       return std::nullopt;
     Ids.push_back(*Id);
+    if (MayBePoison.contains(Operand))
+      MayBePoison.insert(&I);
   }
+  if (canCreateUndefOrPoison(cast<Operator>(&I)))
+    MayBePoison.insert(&I);
+  // Frozen poison is a proper value, but not the one that the node has.
+  if (isa<FreezeInst>(I) && MayBePoison.contains(&I))
+    return std::nullopt;
   if (Op)
     return Program.binary(*Op, Ids[0], Ids[1]);
   if (IsAbs)
@@ -164,6 +173,10 @@ std::optional<NodeId> LaunchNodes::compute(const Value *V) {
     if (!OnHost || !Slice ||
         !(Ty->isPointerTy() || Ty->isFloatTy() || Ty->isDoubleTy()))
       return std::nullopt;
+    // For a pointer to shared memory the host passes a size, not an address.
+    if (Ty->isPointerTy() &&
+        Ty->getPointerAddressSpace() == Target::SharedAddressSpace)
+      return std::nullopt;
     return leaf(V,
                 Slice->Arg->getParent()->getDataLayout().getTypeSizeInBits(Ty));
   }
@@ -182,7 +195,12 @@ std::optional<NodeId> LaunchNodes::compute(const Value *V) {
       }))
     return std::nullopt;
   unsigned Budget = PathBudget;
-  return merged(*Phi, DT[Phi->getParent()]->getIDom()->getBlock(), Budget);
+  std::optional<NodeId> Id =
+      merged(*Phi, DT[Phi->getParent()]->getIDom()->getBlock(), Budget);
+  if (any_of(Phi->incoming_values(),
+             [&](const Value *In) { return MayBePoison.contains(In); }))
+    MayBePoison.insert(Phi);
+  return Id;
 }
 
 std::optional<NodeId> LaunchNodes::node(const Value *V) {

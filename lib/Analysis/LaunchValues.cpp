@@ -38,8 +38,12 @@ std::optional<ArgumentSlice> LaunchValues::slice(const Value *V) {
       return std::nullopt;
     return ArgumentSlice{A, 0};
   }
-  if (auto *Frozen = dyn_cast<FreezeInst>(V))
-    return slice(Frozen->getOperand(0));
+  // In unreachable code a freeze may be its own operand.
+  if (auto *Frozen = dyn_cast<FreezeInst>(V)) {
+    SaveAndRestore Deeper(Depth, Depth + 1);
+    return Depth < DeepestExpression ? slice(Frozen->getOperand(0))
+                                     : std::nullopt;
+  }
   if (auto *Extract = dyn_cast<ExtractValueInst>(V)) {
     std::optional<ArgumentSlice> Slice = slice(Extract->getAggregateOperand());
     Type *Outer = Extract->getAggregateOperand()->getType();

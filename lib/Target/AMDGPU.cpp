@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Targets.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
@@ -88,10 +89,18 @@ Value *readInput(IRBuilderBase &B, Type *Type, Intrinsic::ID ID) {
   StringRef Base = Intrinsic::getBaseName(ID);
   std::string Name = Base.drop_front(strlen("llvm.amdgcn.")).str();
   std::replace(Name.begin(), Name.end(), '.', '-');
-  Function *Kernel = B.GetInsertBlock()->getParent();
-  Kernel->removeFnAttr("amdgpu-no-" + Name);
-  if (StringRef(Name).starts_with("workgroup-id"))
-    Kernel->removeFnAttr(std::string("amdgpu-no-cluster-id-") + Name.back());
+  // The register reaches a device function through all of its callers.
+  SmallSetVector<Function *, 4> Readers;
+  Readers.insert(B.GetInsertBlock()->getParent());
+  for (size_t Next = 0; Next < Readers.size(); ++Next) {
+    Function *F = Readers[Next];
+    F->removeFnAttr("amdgpu-no-" + Name);
+    if (StringRef(Name).starts_with("workgroup-id"))
+      F->removeFnAttr(std::string("amdgpu-no-cluster-id-") + Name.back());
+    for (User *By : F->users())
+      if (auto *Call = dyn_cast<CallBase>(By))
+        Readers.insert(Call->getFunction());
+  }
   return B.CreateIntrinsic(Type, ID, {});
 }
 

@@ -91,6 +91,9 @@ Value *Narrower::division(Instruction &I) {
        !proves([&] { return isSmallSigned(Analysis, *D, I.getParent()); })))
     return nullptr;
   Value *Twin = Low.of(&I);
+  // A twin that was made when the proof still failed cannot replace its source.
+  if (auto *Cut = dyn_cast<TruncInst>(Twin); Cut && Cut->getOperand(0) == &I)
+    return nullptr;
   IRBuilder<> B(I.getContext());
   Low.moveAfterTwin(B, &I, Twin);
   return Unsigned ? B.CreateZExt(Twin, I.getType(), "", /*IsNonNeg=*/true)

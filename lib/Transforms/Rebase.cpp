@@ -150,7 +150,10 @@ unsigned Rebaser::rewrite(const Group &Together) {
     Lowest = std::min(Lowest, Gap.asConstant().value_or(0));
 
   auto Members = Together.Members;
+  // The lowest address may be outside the object if its access is skipped, and
+  // the base of a generic access alone decides which memory that goes to.
   bool Lowered =
+      Base->getType()->getPointerAddressSpace() != 0 &&
       Lowest < T.immediateOffsets(addressSpaceOf(Together.Anchor)).Min;
   if (Lowered) {
     // The freeze keeps the back end from folding the base into the offsets.

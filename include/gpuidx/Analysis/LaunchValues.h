@@ -75,6 +75,8 @@ private:
   const llvm::DominatorTree &DT;
   unsigned Depth = 0;
   llvm::DenseMap<const llvm::Value *, std::optional<NodeId>> Cache;
+  /// The values with a node that may be poison.
+  llvm::SmallPtrSet<const llvm::Value *, 16> MayBePoison;
 };
 
 } // namespace gpuidx
