@@ -30,6 +30,12 @@ Interval IndexAnalysis::constantRange(Value *V, bool Signed, Place At) {
   // An edge's answer may have been made for a value that is undef there.
   if (Range.isFullSet() || !isGuaranteedNotToBeUndef(V))
     Range = LVI.getConstantRange(V, Context, /*UndefAllowed=*/false);
+  // A size that differs between blocks is no launch value, but has its limit.
+  if (std::optional<Builtin> Which = program().target().builtin(*V))
+    if (uint64_t Largest = program().limits().largest(*Which);
+        Largest < maxUIntN(widthOf(V)))
+      Range = Range.intersectWith(
+          {APInt::getZero(widthOf(V)), APInt(widthOf(V), Largest + 1)});
   if (Range.isEmptySet())
     return Interval::ofType(widthOf(V), Signed);
   if (Signed)
@@ -289,20 +295,33 @@ std::optional<bool> IndexAnalysis::decide(ICmpInst &Compare) {
   ICmpInst::Predicate Predicate = Compare.getPredicate();
   Bounds A = valueBounds(X, !Compare.isUnsigned(), Compare.getParent()),
          B = valueBounds(Y, !Compare.isUnsigned(), Compare.getParent());
-  auto AtMost = [&](const Polynomial &P, Int Limit) {
-    return G.implies(P, Interval::atMost(Limit));
+  // A remainder's bounds may name its dividend, but it is below its divisor
+  // too.
+  auto ByDivisor = [&](Value *V) {
+    Polynomial P = withRemainders(form(V));
+    Int Shift = P.constantTerm();
+    std::optional<Variable> R = (P - Shift).asVariable();
+    if (!R || !isAtom(*R) || atom(*R).What != Atom::Remainder || Shift < 0 ||
+        !G.implies(atom(*R).Divisor,
+                   {0, Interval::ofType(widthOf(V), true).Hi - Shift}))
+      return Polynomial::invalid();
+    return atom(*R).Divisor - 1 + Shift;
   };
-  if (AtMost(A.Hi - B.Lo, -1))
+  auto AtMost = [&](Value *V, const Bounds &Own, const Polynomial &Limit) {
+    return G.implies(Own.Hi - Limit, Interval::atMost(0)) ||
+           G.implies(ByDivisor(V) - Limit, Interval::atMost(0));
+  };
+  if (AtMost(X, A, B.Lo - 1))
     return Predicate == ICmpInst::ICMP_NE || ICmpInst::isLT(Predicate) ||
            ICmpInst::isLE(Predicate);
-  if (AtMost(B.Hi - A.Lo, -1))
+  if (AtMost(Y, B, A.Lo - 1))
     return Predicate == ICmpInst::ICMP_NE || ICmpInst::isGT(Predicate) ||
            ICmpInst::isGE(Predicate);
   if ((ICmpInst::isLE(Predicate) || ICmpInst::isGT(Predicate)) &&
-      AtMost(A.Hi - B.Lo, 0))
+      AtMost(X, A, B.Lo))
     return ICmpInst::isLE(Predicate);
   if ((ICmpInst::isGE(Predicate) || ICmpInst::isLT(Predicate)) &&
-      AtMost(B.Hi - A.Lo, 0))
+      AtMost(Y, B, A.Lo))
     return ICmpInst::isGE(Predicate);
   return std::nullopt;
 }

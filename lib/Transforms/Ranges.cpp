@@ -47,6 +47,29 @@ static bool addRange(Instruction &I, Builtin Which,
   return true;
 }
 
+/// Julia passes a number to AIR in a buffer whose size it does not state. If
+/// every thread loads the number, it is there, and may be read anywhere.
+static unsigned sizeScalarBuffers(Function &F, const Target &T) {
+  unsigned Sized = 0;
+  for (Instruction &I : F.getEntryBlock()) {
+    if (!isGuaranteedToTransferExecutionToSuccessor(&I))
+      break;
+    auto *Load = dyn_cast<LoadInst>(&I);
+    auto *Buffer = Load ? dyn_cast<Argument>(Load->getOperand(0)) : nullptr;
+    if (!Buffer || !Load->isSimple() || !Load->getType()->isIntegerTy() ||
+        !Buffer->hasOneUse() || !Buffer->hasNoAliasAttr() ||
+        Buffer->getDereferenceableBytes() || !T.isSupplied(*Buffer))
+      continue;
+    F.addDereferenceableParamAttr(
+        Buffer->getArgNo(), F.getDataLayout().getTypeStoreSize(I.getType()));
+    if (!Buffer->getParamAlign())
+      Buffer->addAttr(
+          Attribute::getWithAlignment(F.getContext(), Load->getAlign()));
+    ++Sized;
+  }
+  return Sized;
+}
+
 static bool isExtent(const Value &V, LaunchValues &Launch) {
   return any_of(V.uses(), [&](const Use &U) {
     auto *By = cast<Instruction>(U.getUser());
@@ -149,9 +172,10 @@ PreservedAnalyses RangesPass::run(Module &M, ModuleAnalysisManager &) {
     bool AlreadyStated = hasPromises(F);
     if (Promised)
       statePromises(F, Opts.MaxGrid, Opts.MaxBlock);
+    unsigned Facts = T.kind() == Target::AIR ? sizeScalarBuffers(F, T) : 0;
     LaunchProgram Program(F, T, Site::Device);
-    unsigned Facts =
-        Promised && !AlreadyStated ? assumePromises(F, Program, Opts) : 0;
+    if (Promised && !AlreadyStated)
+      Facts += assumePromises(F, Program, Opts);
     for (Instruction &I : instructions(F))
       if (std::optional<Builtin> Which = T.builtin(I))
         Facts += addRange(I, *Which, Program);
