@@ -100,6 +100,48 @@ Polynomial IndexAnalysis::launchForm(NodeId Id, unsigned Bits, unsigned Depth) {
                                                              : Itself;
 }
 
+/// Division that rounds up, and one-based remainders, test the remainder of
+/// some x >= 1 for zero. Both are a plain division of x - 1:
+///
+///   x % d != 0                 =  (x - 1) / d + 1 - x / d
+///   x % d == 0 ? d : x % d     =  (x - 1) % d + 1
+Polynomial IndexAnalysis::roundedUp(Instruction &I) {
+  auto *Test = isa<ZExtInst, SelectInst>(I)
+                   ? dyn_cast<ICmpInst>(I.getOperand(0))
+                   : nullptr;
+  if (!Test || !Test->isEquality() || !G.onHost() || widthOf(&I) < 32 ||
+      Test->getOperand(0)->getType() != I.getType())
+    return Polynomial::invalid();
+  bool IfZero = Test->getPredicate() == ICmpInst::ICMP_EQ;
+  auto Wrapped = [&](const Polynomial &P) { return P.wrapped(widthOf(&I)); };
+  Polynomial Tested =
+      Wrapped(form(Test->getOperand(0)) - form(Test->getOperand(1)));
+  for (Variable V : Tested.atoms()) {
+    const Atom &A = atom(V);
+    if (A.What != Atom::Quotient && A.What != Atom::Remainder)
+      continue;
+    Variable Q = V - (A.What == Atom::Remainder);
+    auto IsRemainder = [&](const Polynomial &P) {
+      return P == Polynomial::variable(Q + 1) ||
+             P == Wrapped(A.Dividend - Polynomial::variable(Q) * A.Divisor);
+    };
+    bool Matches =
+        (IsRemainder(Tested) || IsRemainder(Wrapped(-Tested))) &&
+        (isa<ZExtInst>(I)
+             ? !IfZero
+             : IsRemainder(form(I.getOperand(1 + IfZero))) &&
+                   form(I.getOperand(2 - IfZero)) == Wrapped(A.Divisor));
+    if (!Matches ||
+        !isWithin(A.Dividend, 64, {1, Unsigned31.Hi}, I.getParent()))
+      continue;
+    Variable Lower = quotientAtom(A.Dividend - 1, A.Divisor);
+    return isa<ZExtInst>(I)
+               ? Polynomial::variable(Lower) + 1 - Polynomial::variable(Q)
+               : Polynomial::variable(Lower + 1) + 1;
+  }
+  return Polynomial::invalid();
+}
+
 Polynomial IndexAnalysis::computeForm(Value *V, unsigned Bits) {
   if (std::optional<NodeId> Id = node(V))
     return launchForm(*Id, Bits);
@@ -110,6 +152,8 @@ Polynomial IndexAnalysis::computeForm(Value *V, unsigned Bits) {
   if (!I || !DT.isReachableFromEntry(I->getParent()) || widthOf(V) == 1)
     return Polynomial::invalid();
 
+  if (Polynomial P = roundedUp(*I); P.isValid())
+    return P;
   Value *X, *Y;
   uint64_t N;
   if (match(V, m_AddLike(m_Value(X), m_Value(Y))))

@@ -44,8 +44,8 @@ void AddressRewriter::chooseLayout(GetElementPtrInst &GEP, Value *Base,
     return;
   Analysis.guard().setPurpose(Arrays->Written[Array] ? "dense output"
                                                      : "dense input");
-  if (std::optional<Polynomial> Dense =
-          denseOffset(Analysis, Offset, Bytes, GEP.getParent()))
+  if (std::optional<Polynomial> Dense = denseOffset(
+          Analysis, Offset, Bytes, Arrays->AlongThreads, GEP.getParent()))
     Offset = *Dense;
   else
     Arrays->Impossible = true;

@@ -7,12 +7,16 @@ gpuidx_add_library(GPUIdxTransforms
     Dense.cpp
     Div.cpp
     Grain/Accesses.cpp
+    Grain/Combiner.cpp
+    Grain/Cut.cpp
     Grain/Elementwise.cpp
     Grain/Jam.cpp
     Grain/LaneValues.cpp
     Grain/Lanes.cpp
     Grain/Reduction.cpp
+    Grain/Symbols.cpp
     Grain/Threads.cpp
+    Grain/Tree.cpp
     IndexPrinter.cpp
     LaunchEmitter.cpp
     LinearEmitter.cpp

@@ -90,13 +90,27 @@ static bool removeQuotients(IndexAnalysis &Analysis, Polynomial &Offset,
                    Assume::Anything);
 }
 
+bool gpuidx::followsThreads(IndexAnalysis &Analysis, const Polynomial &Form) {
+  return !threadStride(Analysis, Form).isZero() ||
+         any_of(Form.atoms(), [&](Variable V) {
+           return followsThreads(Analysis, Analysis.atom(V).Dividend);
+         });
+}
+
 std::optional<Polynomial> gpuidx::denseOffset(IndexAnalysis &Analysis,
                                               Polynomial Offset,
-                                              uint64_t ElementBytes, Place At) {
-  for (SmallVector<Variable> Left;
-       !(Left = quotientsOf(Analysis, Offset)).empty();) {
+                                              uint64_t ElementBytes,
+                                              bool AlongThreads, Place At) {
+  auto Unwanted = [&](const Polynomial &P) {
+    SmallVector<Variable> Quotients = quotientsOf(Analysis, P);
+    erase_if(Quotients, [&](Variable V) {
+      return AlongThreads && !followsThreads(Analysis, Polynomial::variable(V));
+    });
+    return Quotients;
+  };
+  for (SmallVector<Variable> Left; !(Left = Unwanted(Offset)).empty();) {
     const Polynomial &Dividend = Analysis.atom(Left.back()).Dividend;
-    if (!quotientsOf(Analysis, Dividend).empty() ||
+    if (!Unwanted(Dividend).empty() ||
         !removeQuotients(Analysis, Offset, Dividend, ElementBytes, At) ||
         !Offset.isValid())
       return std::nullopt;

@@ -19,6 +19,8 @@ constexpr llvm::StringLiteral HeadroomMetadata = "gpuidx.headroom";
 struct Layouts {
   /// In: bit N makes array N dense, at the price of conditions.
   uint32_t Dense = 0;
+  /// In: leave the divisions that are the same in all threads of a block.
+  bool AlongThreads = false;
   /// Out: for each array, in order of first use, whether it is written.
   llvm::SmallVector<bool> Written;
   /// Out: some array that was to be dense never can be.
@@ -62,7 +64,10 @@ bool mayBeDense(IndexAnalysis &Analysis, const Polynomial &Offset);
 /// if they cannot hold. ElementBytes is 0 if unknown.
 std::optional<Polynomial> denseOffset(IndexAnalysis &Analysis,
                                       Polynomial Offset, uint64_t ElementBytes,
-                                      Place At);
+                                      bool AlongThreads, Place At);
+
+/// Whether a form changes with the thread's id in x.
+bool followsThreads(IndexAnalysis &Analysis, const Polynomial &Form);
 
 /// Gives accesses that are a launch value apart one base.
 bool rebaseAccesses(llvm::Function &F, Guard &G, Assume How, Notes &Report);

@@ -169,6 +169,7 @@ void gpuidx::expandDivision(
 void gpuidx::erasePlaceholders(Module &M) {
   for (Function &F : make_early_inc_range(M))
     if (F.use_empty() && (F.getName() == "gpuidx.quotient" ||
-                          F.getName().starts_with("gpuidx.launch.")))
+                          F.getName().starts_with("gpuidx.launch.") ||
+                          F.getName().starts_with("gpuidx.reduce.")))
       F.eraseFromParent();
 }

@@ -147,6 +147,7 @@ private:
   Polynomial launchForm(NodeId Id, unsigned Bits, unsigned Depth = 0);
   Polynomial launchExtended(NodeId Id, bool Signed, unsigned Depth = 0);
   Polynomial withRemainders(Polynomial P);
+  Polynomial roundedUp(llvm::Instruction &I);
 
   // IndexBounds.cpp
   bool fits(const std::optional<Bounds> &B, unsigned Bits, Interval Range,

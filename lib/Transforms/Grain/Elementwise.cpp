@@ -288,11 +288,7 @@ StringRef ElementwiseGrain::run(const Options &Opts) {
     emit(L, *Vectors);
   }
   removeDeadCode(F);
-  D.Grain = Grain;
-  D.Grid[0] = Program.binary(
-      Opcode::LShr,
-      Program.binary(Opcode::Add, D.Grid[0], Program.constant(Grain - 1)),
-      Program.constant(Log2_32(Grain)));
+  shrinkGrid(D, Grain);
   return {};
 }
 

@@ -166,7 +166,7 @@ std::optional<NodeId> Lanes::residue(const Polynomial &P, unsigned Modulus,
     Polynomial Factor = P.cofactor(V);
     if (V == Id(Builtin::ThreadId) || V == Id(Builtin::GlobalId))
       Factor = Factor * Shape.Run;
-    else if (V == Id(Builtin::BlockId) && !Shape.End)
+    else if (V == Id(Builtin::BlockId) && Shape.Global)
       Factor = Factor - PerThread * Size;
     NodeId Part = Multiples(Factor);
 

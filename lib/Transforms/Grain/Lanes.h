@@ -22,6 +22,8 @@ struct LaneShape {
   unsigned Run = 1;
   /// The values that hold the id.
   llvm::SmallVector<llvm::Value *, 4> Ids;
+  /// Whether that is the global id, and not the one within the block.
+  bool Global = true;
   /// Whether divisors may be required to be multiples of Run.
   bool Rows = false;
   /// For a reduction: the block that the lanes stop before. All that comes

@@ -158,6 +158,15 @@ bool gpuidx::requireEnoughThreads(Draft &D, unsigned Grain,
                      Assume::Anything);
 }
 
+void gpuidx::shrinkGrid(Draft &D, unsigned Grain) {
+  LaunchProgram &Program = D.program();
+  NodeId Padded =
+      Program.binary(Opcode::Add, D.Grid[0], Program.constant(Grain - 1));
+  D.Grid[0] =
+      Program.binary(Opcode::LShr, Padded, Program.constant(Log2_32(Grain)));
+  D.Grain = Grain;
+}
+
 Value *gpuidx::readGlobalId(IRBuilderBase &B, LaunchProgram &Program) {
   const Target &T = Program.target();
   if (T.canRead(*B.GetInsertBlock()->getParent(), {Builtin::GlobalId, 0}))

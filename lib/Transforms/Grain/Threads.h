@@ -36,6 +36,9 @@ Polynomial threadsInX(LaunchProgram &Program);
 /// bits with room to round up.
 bool requireEnoughThreads(Draft &D, unsigned Grain, const Options &Opts);
 
+/// Records the grain, and divides the grid by it, rounding up.
+void shrinkGrid(Draft &D, unsigned Grain);
+
 /// Reads the running thread's own id among all threads in x. The kernel must
 /// have a way to.
 llvm::Value *readGlobalId(llvm::IRBuilderBase &B, LaunchProgram &Program);

@@ -1,0 +1,168 @@
+//===- Symbols.cpp - Values in a symbolic run of a block ------------------===//
+
+#include "Symbols.h"
+#include "llvm/Analysis/ConstantFolding.h"
+#include "llvm/IR/GetElementPtrTypeIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using namespace gpuidx;
+
+static unsigned bitsOf(const Value *V) {
+  return V->getType()->getPrimitiveSizeInBits().getKnownMinValue();
+}
+
+const Tree *Symbol::tree() const {
+  const Tree *T = Words.empty() ? nullptr : Words[0].Of;
+  if (!T || Words.size() != divideCeil(bitsOf(T->Leaf), 32))
+    return nullptr;
+  for (auto [Index, W] : enumerate(Words))
+    if (W.Of != T || W.Index != Index)
+      return nullptr;
+  return T;
+}
+
+Symbol SymbolicEvaluator::whole(Tree T) {
+  Symbol S;
+  const Tree &Kept = Trees.emplace_back(std::move(T));
+  for (unsigned Index = 0; Index * 32 < bitsOf(Kept.Leaf); ++Index)
+    S.Words.push_back({&Kept, Index});
+  return S;
+}
+
+Symbol SymbolicEvaluator::leaf(Value *V, unsigned Thread) {
+  return bitsOf(V) <= 64 ? whole({V, Thread}) : Symbol();
+}
+
+/// Whether combining C in once does what combining it in many times does. For
+/// +0.0 that is to turn a sum of nothing but -0.0 into +0.0.
+static bool isIdempotent(Instruction &I, Constant *C) {
+  if (isa<UndefValue>(C) ||
+      (I.getOpcode() == Instruction::FAdd && !C->isZeroValue()) ||
+      (I.getOpcode() == Instruction::FMul &&
+       C != ConstantFP::get(C->getType(), 1)))
+    return false;
+  if (is_contained({Instruction::Add, Instruction::Xor}, I.getOpcode()))
+    return C->isNullValue();
+  return I.getOpcode() != Instruction::Mul || C->isOneValue();
+}
+
+Symbol SymbolicEvaluator::combine(Instruction &I, const Combiner &Op, Symbol X,
+                                  Symbol Y) {
+  if (X.Number)
+    std::swap(X, Y);
+  const Tree *Left = X.tree(), *Right = Y.tree();
+  auto Fits = [&](const Tree *T) {
+    return T->Leaf->getType() == I.getType() && (!T->Op || T->Op->isSame(Op));
+  };
+  if (!Left || !Fits(Left) || !(Right ? Fits(Right) : Y.Number != nullptr))
+    return {};
+  Tree Both = *Left;
+  Both.Op = Op;
+  for (const Tree *Half : {Left, Right})
+    if (Half && Half->Op)
+      Both.Op->Flags &= Half->Op->Flags;
+  Constant *Extra = Right ? Right->Extra : Y.Number;
+  if (Extra && ((Both.Extra && Both.Extra != Extra) || !isIdempotent(I, Extra)))
+    return {};
+  Both.Extra = Extra ? Extra : Both.Extra;
+  if (!Right)
+    return whole(Both);
+
+  // First has no bit of Bits set, so this bit is a new one.
+  unsigned Difference = Left->First ^ Right->First;
+  if (Left->Leaf != Right->Leaf || Left->Bits != Right->Bits ||
+      !isPowerOf2_32(Difference))
+    return {};
+  Both.First &= Right->First;
+  Both.Bits.push_back(Log2_32(Difference));
+  return whole(Both);
+}
+
+/// The ways in which a 64-bit value is taken apart and put together again.
+static Symbol moveWords(Instruction &I, ArrayRef<Symbol> In) {
+  Symbol Out;
+  const auto &Words = In[0].Words;
+  unsigned From = bitsOf(I.getOperand(0)), To = bitsOf(&I);
+  std::optional<uint64_t> Last = In.back().integer();
+  bool Halves =
+      From == 64 && I.getOperand(0)->getType()->getScalarSizeInBits() == 32;
+  if (isa<InsertElementInst>(I) && Halves && Last < 2 && Last &&
+      In[1].Words.size() == 1 &&
+      (!Words.empty() || isa_and_nonnull<UndefValue>(In[0].Number))) {
+    Out.Words = Words;
+    Out.Words.resize(2);
+    Out.Words[*Last] = In[1].Words[0];
+  }
+  if (Words.empty() || isa<InsertElementInst>(I))
+    return Out;
+  bool ByWord = I.getType()->isIntegerTy(64) && Last == 32;
+  if (isa<BitCastInst, FreezeInst>(I))
+    Out.Words = Words;
+  else if ((isa<TruncInst>(I) && From == 64 && I.getType()->isIntegerTy(32)))
+    Out.Words = {Words[0]};
+  else if (isa<ZExtInst>(I) && From == 32 && To == 64 &&
+           I.getType()->isIntegerTy())
+    Out.Words = {Words[0], {}};
+  else if (isa<ExtractElementInst>(I) && Halves && Last && Last < 2)
+    Out.Words = {Words[*Last]};
+  else if (I.getOpcode() == Instruction::LShr && ByWord)
+    Out.Words = {Words[1], {}};
+  else if (I.getOpcode() == Instruction::Shl && ByWord)
+    Out.Words = {{}, Words[0]};
+  else if (I.getOpcode() == Instruction::Or && To == 64 &&
+           In[1].Words.size() == 2)
+    for (auto [A, B] : {std::pair(Words, In[1].Words), {In[1].Words, Words}})
+      if (!A[1].Of && !B[0].Of)
+        Out.Words = {A[0], B[1]};
+  return Out;
+}
+
+Symbol SymbolicEvaluator::evaluate(Instruction &I, ArrayRef<Symbol> In) {
+  const DataLayout &DL = I.getDataLayout();
+  if (In.empty())
+    return {};
+  if (isa<SelectInst>(I) && In[0].integer())
+    return In[*In[0].integer() ? 1 : 2];
+  if (isa<AddrSpaceCastInst>(I))
+    return In[0];
+  if (auto *GEP = dyn_cast<GetElementPtrInst>(&I)) {
+    SmallVector<Value *> Indices;
+    for (const Symbol &Index : In.drop_front())
+      Indices.push_back(Index.integer() ? Index.Number : nullptr);
+    if (!In[0].Variable || is_contained(Indices, nullptr))
+      return {};
+    return {nullptr, In[0].Variable,
+            In[0].Offset + DL.getIndexedOffsetInType(
+                               GEP->getSourceElementType(), Indices)};
+  }
+
+  SmallVector<Constant *, 4> Numbers;
+  for (const Symbol &Operand : In)
+    Numbers.push_back(Operand.Number);
+  if (!is_contained(Numbers, nullptr)) {
+    if (auto *Call = dyn_cast<CallInst>(&I))
+      Numbers.push_back(Call->getCalledFunction());
+    Constant *Folded = ConstantFoldInstOperands(&I, Numbers, DL);
+    return isa_and_nonnull<ConstantInt, ConstantFP>(Folded) ? Symbol{Folded}
+                                                            : Symbol();
+  }
+  // `id == 0 && unknown` is false in every other thread.
+  if (I.getType()->isIntegerTy(1))
+    for (const Symbol &Operand : In) {
+      bool IsAnd =
+          I.getOpcode() == Instruction::And ||
+          (isa<SelectInst>(I) && In[2].integer() == 0 && &Operand == &In[1]);
+      bool IsOr =
+          I.getOpcode() == Instruction::Or ||
+          (isa<SelectInst>(I) && In[1].integer() == 1 && &Operand == &In[2]);
+      if ((IsAnd && Operand.integer() == 0) || (IsOr && Operand.integer() == 1))
+        return Operand;
+    }
+  if (Symbol Moved = moveWords(I, In); !Moved.Words.empty())
+    return Moved;
+  if (std::optional<Combiner> Op = Combiner::match(I))
+    return combine(I, *Op, In[0], In[1]);
+  return {};
+}

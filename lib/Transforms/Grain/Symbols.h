@@ -1,0 +1,48 @@
+//===- Symbols.h - Values in a symbolic run of a block ----------*- C++ -*-===//
+
+#ifndef GPUIDX_LIB_TRANSFORMS_GRAIN_SYMBOLS_H
+#define GPUIDX_LIB_TRANSFORMS_GRAIN_SYMBOLS_H
+
+#include "Tree.h"
+#include <deque>
+
+namespace gpuidx {
+
+/// A constant, an address in shared memory, parts of trees, or else unknown.
+struct Symbol {
+  /// Shuffles move 32 bits, so a wider tree travels as two words.
+  struct Word {
+    const Tree *Of = nullptr; ///< Null for a word of zeros.
+    unsigned Index = 0;
+  };
+
+  llvm::Constant *Number = nullptr;
+  llvm::Value *Variable = nullptr;
+  int64_t Offset = 0;
+  llvm::SmallVector<Word, 2> Words;
+
+  std::optional<uint64_t> integer() const {
+    if (auto *C = llvm::dyn_cast_or_null<llvm::ConstantInt>(Number))
+      return C->getLimitedValue();
+    return std::nullopt;
+  }
+  /// The tree whose bits this is, all of them and in order.
+  const Tree *tree() const;
+};
+
+/// Evaluates instructions that touch neither memory nor other threads.
+class SymbolicEvaluator {
+public:
+  Symbol leaf(llvm::Value *V, unsigned Thread);
+  Symbol evaluate(llvm::Instruction &I, llvm::ArrayRef<Symbol> Operands);
+
+private:
+  Symbol whole(Tree T);
+  Symbol combine(llvm::Instruction &I, const Combiner &Op, Symbol X, Symbol Y);
+
+  std::deque<Tree> Trees;
+};
+
+} // namespace gpuidx
+
+#endif
