@@ -3,6 +3,7 @@ gpuidx_add_library(GPUIdxPlan
     Evaluator.cpp
     Explain.cpp
     Format.cpp
+    Lower.cpp
     Printer.cpp
     Schedule.cpp
     Validate.cpp)

@@ -6,8 +6,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "gpuidx/Plan/Evaluator.h"
+#include "Lower.h"
 #include "Schedule.h"
-#include "gpuidx/Plan/Arithmetic.h"
 #include <cstring>
 #include <utility>
 
@@ -36,6 +36,11 @@ template <Opcode Op>
     uint32_t Offset = S.B | uint32_t{S.C} << 16;
     std::memcpy(&Result, static_cast<const char *>(Arguments[S.A]) + Offset,
                 Bits / 8);
+  } else if constexpr (Op >= MulAdd) {
+    constexpr Opcode Mul = Op == MulAdd ? Opcode::Mul : Opcode::ExactMul;
+    constexpr Opcode Add = Op == MulAdd ? Opcode::Add : Opcode::ExactAdd;
+    Result = detail::compute(Mul, Bits, 0, Values[S.A], Values[S.B], 0);
+    Result = detail::compute(Add, Bits, 0, Result, Values[S.C], 0);
   } else {
     constexpr unsigned Operands = operandCount(Op);
     Result = detail::compute(Op, Bits, S.B, Values[S.A],
@@ -62,9 +67,11 @@ template <Opcode Op> BatchFunction forWidth(unsigned Bits, unsigned Count) {
   if constexpr (Op == Opcode::Constant || Op == Opcode::Grid ||
                 Op == Opcode::Block)
     return nullptr; // Their slots are filled before any batch runs.
-  else if constexpr (Op >= Opcode::ExactAdd && Op <= Opcode::ExactDiv)
+  else if constexpr ((Op >= Opcode::ExactAdd && Op <= Opcode::ExactDiv) ||
+                     Op == ExactMulAdd)
     return forCount<Op, 64>(Count);
-  else if constexpr (Op >= Opcode::MagicShift || usualWidth(Op) == 1)
+  else if constexpr (Op == Opcode::MagicShift ||
+                     Op == Opcode::MagicMultiplier || usualWidth(Op) == 1)
     return forCount<Op, usualWidth(Op)>(Count);
   else
     return Bits == 64   ? forCount<Op, 64>(Count)
@@ -114,7 +121,7 @@ void writeExtra(const Outputs &Out, const int64_t *Values, char *Extra) {
 } // namespace
 
 BatchFunction plan::batchFunction(Opcode Op, unsigned Bits, unsigned Count) {
-  constexpr size_t Opcodes = static_cast<size_t>(Opcode::MagicMultiplier) + 1;
+  constexpr size_t Opcodes = static_cast<size_t>(ExactMulAdd) + 1;
   static constexpr auto Table =
       makeOpcodeTable(std::make_index_sequence<Opcodes>());
   return Table[static_cast<size_t>(Op)](Bits, Count);
@@ -135,7 +142,7 @@ int Evaluator::choose(const void *const *Arguments, Geometry &Shape,
     if (!Arguments[Parameter])
       return Original;
 
-  // MaxNodes keeps this to 64 KiB; a usual kernel takes 2.
+  // MaxNodes bounds this; a usual kernel takes 2 KiB.
   auto *Values =
       static_cast<int64_t *>(__builtin_alloca(S.SlotCount * sizeof(int64_t)));
   for (unsigned D = 0; D < 3; ++D) {

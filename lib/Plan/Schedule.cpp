@@ -12,9 +12,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "Schedule.h"
-#include "gpuidx/Plan/Arithmetic.h"
+#include "Lower.h"
 #include <bitset>
 #include <map>
+#include <set>
 #include <tuple>
 
 using namespace gpuidx;
@@ -45,7 +46,9 @@ size_t sizeOf(VariantSet Set) { return std::bitset<64>(Set).count(); }
 
 class Scheduler {
 public:
-  explicit Scheduler(const Kernel &K) : K(K) {}
+  explicit Scheduler(const Kernel &Source) : K(lower(Source)) {
+    findParametersRead(Source);
+  }
 
   Schedule run() {
     Result.Legal = K.Legal;
@@ -60,7 +63,7 @@ public:
   }
 
 private:
-  const Kernel &K;
+  const Kernel K;
   Schedule Result;
   std::vector<Slot> Slots;
   NodeSet Preloaded;
@@ -88,16 +91,17 @@ private:
       Preloaded[Id] = true;
     }
     Result.SlotCount = FirstConstantSlot + Result.Constants.size();
-    std::vector<bool> IsRead(K.Parameters.size());
-    for (NodeId Id = 0; Id < K.Nodes.size(); ++Id) {
-      const Node &N = K.Nodes[Id];
+    for (NodeId Id = 0; Id < K.Nodes.size(); ++Id)
       if (!Preloaded[Id])
         Slots[Id] = Result.SlotCount++;
-      if (N.Op == Opcode::Argument && !IsRead[N.A]) {
-        IsRead[N.A] = true;
-        Result.ParametersRead.push_back(N.A);
-      }
-    }
+  }
+
+  void findParametersRead(const Kernel &Source) {
+    std::set<uint16_t> Read;
+    for (const Node &N : Source.Nodes)
+      if (N.Op == Opcode::Argument)
+        Read.insert(N.A);
+    Result.ParametersRead.assign(Read.begin(), Read.end());
   }
 
   void groupConditions() {
@@ -144,7 +148,7 @@ private:
   std::vector<NodeId> operands(NodeId Id) const {
     const Node &N = K.Nodes[Id];
     const NodeId All[] = {N.A, N.B, N.C};
-    return {All, All + operandCount(N.Op)};
+    return {All, All + loweredOperandCount(N.Op)};
   }
 
   Step step(NodeId Id) const {
@@ -153,7 +157,7 @@ private:
       return {Slots[Id], Slot(N.A), Slot(N.Immediate), Slot(N.Immediate >> 16)};
     if (N.Op == Opcode::LowBits)
       return {Slots[Id], Slots[N.A], Slot(N.Immediate), 0};
-    unsigned Count = operandCount(N.Op);
+    unsigned Count = loweredOperandCount(N.Op);
     return {Slots[Id], Slots[N.A], Count > 1 ? Slots[N.B] : Slot(0),
             Count > 2 ? Slots[N.C] : Slot(0)};
   }

@@ -81,6 +81,28 @@ static Node randomNode(Random &R, const Kernel &K) {
   return N;
 }
 
+/// Adds a sum of a product, and a use of a select of constants. Loading
+/// rewrites both, unless their widths forbid it.
+static void addFoldableNodes(Random &R, Kernel &K) {
+  const NodeId First = K.Nodes.size();
+  auto Any = [&] { return NodeId(R() % First); };
+  const bool IsExact = R() % 2;
+  auto Width = [&] { return uint8_t(IsExact || R() % 2 ? 64 : 32); };
+  K.Nodes.insert(
+      K.Nodes.end(),
+      {{IsExact ? Opcode::ExactMul : Opcode::Mul, Width(), Any(), Any()},
+       {IsExact ? Opcode::ExactAdd : Opcode::Add, Width(), Any(), First},
+       {Opcode::Constant, Width(), 0, 0, 0, randomValue(R)},
+       {Opcode::Constant, Width(), 0, 0, 0, randomValue(R)},
+       {Opcode::Select, Width(), First + 1, First + 2, First + 3}});
+  Node User = randomNode(R, K);
+  if (operandCount(User.Op)) {
+    User.A = First + 4;
+    User.B = User.C = First + 2 + R() % 3;
+  }
+  K.Nodes.push_back(User);
+}
+
 Kernel test::randomKernel(Random &R, unsigned Nodes, unsigned Variants) {
   // One parameter is large enough to need both halves of a step's offset.
   Kernel K{"k", {{"a", 8}, {"b", 16}, {"c", R() % 16 ? 24U : 70000U}}};
@@ -88,7 +110,10 @@ Kernel test::randomKernel(Random &R, unsigned Nodes, unsigned Variants) {
     K.Nodes.push_back(
         {I < 3 ? Opcode::Grid : Opcode::Block, 64, 0, 0, 0, I % 3});
   while (K.Nodes.size() < Nodes)
-    K.Nodes.push_back(randomNode(R, K));
+    if (K.Nodes.size() + 6 <= Nodes && R() % 8 == 0)
+      addFoldableNodes(R, K);
+    else
+      K.Nodes.push_back(randomNode(R, K));
 
   auto AnyNode = [&] { return NodeId(R() % Nodes); };
   std::vector<Condition> Pool(2 * Variants + 4);

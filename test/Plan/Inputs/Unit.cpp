@@ -51,6 +51,8 @@ static void testExactArithmetic() {
   EXPECT(at(64, Opcode::ExactMul, 1LL << 32, 1LL << 32) == Overflow);
   EXPECT(at(64, Opcode::ExactDiv, -7, 2) == -4);
   EXPECT(at(64, Opcode::ExactDiv, 7, -3) == 7);
+  EXPECT(at(64, Opcode::ExactDiv, UINT32_MAX, 0) == UINT32_MAX);
+  EXPECT(at(64, Opcode::ExactDiv, 1LL << 32, 2) == 1LL << 31);
   for (Opcode Op : {Opcode::ExactAdd, Opcode::ExactMul, Opcode::ExactMin,
                     Opcode::ExactMax, Opcode::ExactDiv})
     for (int64_t Other : {-1, 0, 2})
