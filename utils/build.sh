@@ -12,7 +12,8 @@ if [[ ${1:-} = --llvm=* ]]; then
   [ "$major" = 22 ] || folder=build-$major
   shift
 fi
-export CCACHE_BASEDIR=$PWD
+# So that a build of the same sources elsewhere, as in test/Install, finds the objects.
+export CCACHE_BASEDIR=$PWD CCACHE_SLOPPINESS=locale
 if [ ! -f "$folder/build.ninja" ]; then
   cmake -S . -B "$folder" -G Ninja --log-level=WARNING -DGPUIDX_LLVM_MAJOR="$major" \
     -DCMAKE_CXX_COMPILER_LAUNCHER="$(command -v ccache)" \
