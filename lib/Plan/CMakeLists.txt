@@ -7,6 +7,9 @@ gpuidx_add_library(GPUIdxPlan
     Printer.cpp
     Schedule.cpp
     Validate.cpp)
+# A vector load of values that were just stored one by one has to wait for them.
+set_source_files_properties(Evaluator.cpp Runtime.cpp PROPERTIES
+  COMPILE_OPTIONS "-fno-tree-vectorize;-fno-tree-slp-vectorize")
 
 # Both forms of libgpuidx_rt hold the code above, so that each stands alone.
 add_library(GPUIdxRuntimeObjects OBJECT Runtime.cpp)
