@@ -51,24 +51,10 @@ static std::vector<Range> writtenElements(const Launch &L, const Memory &M,
   return coalesce(std::move(*Ranges));
 }
 
-static std::vector<Range> intersect(ArrayRef<Range> A, ArrayRef<Range> B) {
-  std::vector<Range> Result;
-  while (!A.empty() && !B.empty()) {
-    Range Common{std::max(A[0].Begin, B[0].Begin),
-                 std::min(A[0].End, B[0].End)};
-    if (Common.Begin < Common.End)
-      Result.push_back(Common);
-    ArrayRef<Range> &Earlier = A[0].End < B[0].End ? A : B;
-    Earlier = Earlier.drop_front();
-  }
-  return Result;
-}
-
-static uint64_t length(ArrayRef<Range> Ranges) {
-  uint64_t Sum = 0;
-  for (Range R : Ranges)
-    Sum += R.End - R.Begin;
-  return Sum;
+static bool covers(ArrayRef<Range> Ranges, uint64_t Element) {
+  const Range *R =
+      partition_point(Ranges, [&](Range R) { return R.End <= Element; });
+  return R != Ranges.end() && R->Begin <= Element;
 }
 
 namespace {
@@ -79,6 +65,8 @@ struct Comparer {
   const CompareOptions &Options;
   Comparison Result;
   std::vector<uint8_t> Want, Got, Initial;
+  /// The elements of the current buffer that each side wrote.
+  std::vector<Range> Left, Right;
 
   Error compareBuffer(unsigned Index);
   Error comparePiece(unsigned Index, uint64_t First, uint64_t Count);
@@ -88,17 +76,11 @@ struct Comparer {
 
 Error Comparer::compareBuffer(unsigned Index) {
   constexpr uint64_t PieceElements = 1 << 20;
-  std::vector<Range> Left = writtenElements(L, Expected, Index);
-  std::vector<Range> Right = writtenElements(L, Actual, Index);
-  std::vector<Range> Ranges = Left;
-  append_range(Ranges, Right);
-  Ranges = coalesce(std::move(Ranges));
-  if (Options.OnlyWrittenByBoth) {
-    uint64_t Either = length(Ranges);
-    Ranges = intersect(Left, Right);
-    Result.Skipped += Either - length(Ranges);
-  }
-  for (Range R : Ranges)
+  Left = writtenElements(L, Expected, Index);
+  Right = writtenElements(L, Actual, Index);
+  std::vector<Range> Either = Left;
+  append_range(Either, Right);
+  for (Range R : coalesce(std::move(Either)))
     for (uint64_t At = R.Begin; At < R.End; At += PieceElements)
       if (Error E =
               comparePiece(Index, At, std::min(PieceElements, R.End - At)))
@@ -127,7 +109,15 @@ Error Comparer::comparePiece(unsigned Index, uint64_t First, uint64_t Count) {
     uint64_t A = 0, B = 0;
     std::memcpy(&A, &Want[I * Type.Size], Type.Size);
     std::memcpy(&B, &Got[I * Type.Size], Type.Size);
-    if (A == B || closeEnough(Type, A, B, Options.Ulp, Result.WorstUlp))
+    if (A == B)
+      continue;
+    if (Options.OnlyWrittenByBoth &&
+        !(covers(Left, First + I) && covers(Right, First + I))) {
+      --Result.Compared;
+      ++Result.Skipped;
+      continue;
+    }
+    if (closeEnough(Type, A, B, Options.Ulp, Result.WorstUlp))
       continue;
     if (Result.Different++ == 0)
       Result.First = {Index, First + I, A, B};

@@ -20,10 +20,17 @@ using namespace gpuidx;
 using namespace gpuidx::fuzz;
 using namespace gpuidx::harness;
 
-constexpr unsigned RandomLaunches = 10, EdgeSearches = 4;
+constexpr unsigned RandomLaunches = 10, EdgeSearches = 8;
 /// An original that takes longer is discarded. Its optimized form may take
 /// more, but not without end.
 constexpr uint64_t OriginalIterations = 300, OptimizedIterations = 20000;
+
+static Family targetOf(uint64_t Seed) { return Family(Seed % 3); }
+
+bool fuzz::cooperates(uint64_t Seed) {
+  Random R(Seed);
+  return !generateKernel(R, targetOf(Seed)).Independent;
+}
 
 namespace {
 
@@ -31,7 +38,7 @@ class Trial {
 public:
   Trial(uint64_t Seed, CPUDevice &CPU, Counts &Totals)
       : R(Seed), CPU(CPU), Totals(Totals) {
-    Result.Generated = generateKernel(R, Family(Seed % 3));
+    Result.Generated = generateKernel(R, targetOf(Seed));
     CPU.Options.Marks = &Marks;
     CPU.Options.ApproxError = Result.ApproxError = R.between(-1, 1);
   }
@@ -162,6 +169,11 @@ Error Trial::checkOne(Checker &C, const Launch &L, const plan::Plan *Plan) {
     return V.takeError();
   if (V->Variant)
     ++Totals["plan chose: " + kindOf(*V->Variant)];
+  // Without a loop, the variant's blocks do exactly the original's work.
+  if (V->passed() && V->Values.Skipped && K.Covering != Kernel::Strided)
+    return createStringError(V->Launched.Kernel + ": " +
+                             Twine(V->Values.Skipped) +
+                             " elements were changed by one side only");
   if (V->passed())
     return Error::success();
   return createStringError(
@@ -237,8 +249,11 @@ Error Trial::searchEdge() {
   int64_t Inside = Knob;
   int64_t Outside = R.percent(ByExtent ? 90 : 60) ? maxIntN(Bits) : -2;
   Knob = Outside;
-  if (!isInt<40>(Inside) || pathOf(S, OfPlan) == Path)
+  if (!isInt<40>(Inside))
     return Error::success();
+  // No edge at all may mean that a condition is missing.
+  if (pathOf(S, OfPlan) == Path)
+    return check(S);
   while (std::abs(Outside - Inside) > 1) {
     Knob = Inside + (Outside - Inside) / 2;
     (pathOf(S, OfPlan) == Path ? Inside : Outside) = Knob;

@@ -23,6 +23,9 @@ struct TrialResult {
   std::string Failure;
 };
 
+/// Whether the kernel of that seed has barriers, shuffles or atomics.
+bool cooperates(uint64_t Seed);
+
 /// Everything follows from Seed.
 TrialResult runTrial(uint64_t Seed, Bug Planted, harness::CPUDevice &CPU,
                      Counts &Totals);

@@ -20,7 +20,7 @@ static cl::OptionCategory Category("Options");
 static cl::opt<uint64_t>
     FirstSeed("seed", cl::desc("Of the first kernel; the others count up"),
               cl::init(1), cl::cat(Category));
-static cl::opt<uint64_t> Count("count", cl::desc("Kernels (default: 100)"),
+static cl::opt<uint64_t> Count("count", cl::desc("Seeds (default: 100)"),
                                cl::init(100), cl::cat(Category));
 static cl::opt<unsigned> Seconds("seconds",
                                  cl::desc("Stop early, after this long"),
@@ -28,6 +28,10 @@ static cl::opt<unsigned> Seconds("seconds",
 static cl::opt<bool> StopAtFirst("stop-at-first",
                                  cl::desc("Stop after a kernel that fails"),
                                  cl::cat(Category));
+static cl::opt<bool> OnlyCooperating(
+    "cooperating",
+    cl::desc("Skip all but reductions and other kernels with barriers"),
+    cl::cat(Category));
 static cl::opt<std::string>
     Folder("save", cl::desc("Write each failing kernel and its launch here"),
            cl::value_desc("folder"), cl::cat(Category));
@@ -76,6 +80,8 @@ static Expected<ExitCode> run() {
     if ((Seconds && Clock::now() > End) ||
         (StopAtFirst && Totals["kernels that failed"]))
       break;
+    if (OnlyCooperating && !cooperates(Seed))
+      continue;
     PrettyStackTraceFormat OnCrash("in the trial of seed %llu",
                                    static_cast<unsigned long long>(Seed));
     TrialResult R = runTrial(Seed, Planted, **CPU, Totals);

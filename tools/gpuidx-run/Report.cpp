@@ -75,7 +75,7 @@ static void printVersion(const Launch &L, const VersionResult &V,
       OS << ", worst difference " << C.WorstUlp << " ULP of " << V.Ulp
          << " allowed";
     if (C.Skipped)
-      OS << "; " << C.Skipped << " more were written by one side only";
+      OS << "; " << C.Skipped << " more were changed by one side only";
     OS << (C.Changed ? "\n" : ", but the original changed none\n");
   }
 

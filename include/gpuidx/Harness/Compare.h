@@ -13,7 +13,8 @@ constexpr uint64_t PowUlp = 8;
 struct CompareOptions {
   /// At 0 floats must have the same bits. Above, any two NaNs are equal too.
   uint64_t Ulp = 0;
-  /// Skips elements that only one side wrote, where the device can tell.
+  /// Skips the differences in elements that only one side wrote, where the
+  /// device can tell.
   bool OnlyWrittenByBoth = false;
 };
 
