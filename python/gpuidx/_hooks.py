@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
-from ._compile import compile, library_version
+from ._compile import Compiled, compile, library_version
 from ._errors import CompileError, NotOptimized, UntestedVersion
 from ._plan import Kernel, Plan
 
@@ -44,6 +44,12 @@ def planned_kernel(ptx: str, name: str) -> Kernel | None:
     return kernel if kernel and kernel.variants else None
 
 
+def _has_rewrites(result: Compiled) -> bool:
+    """Facts about ranges do not count: they only serve the other passes."""
+    remarks = (remark for function in result.functions for remark in function["remarks"])
+    return any(each["kind"] == "done" and each["pass"] != "gpuidx-ranges" for each in remarks)
+
+
 class Backend:
     """Compiles a front end's kernels with the user's options."""
 
@@ -71,7 +77,7 @@ class Backend:
         code = result.code.decode()
         if plan and any(kernel.variants for kernel in Plan(result.plan).values()):
             code += f"{_PLAN_COMMENT}{result.plan.hex()}\n"
-        elif not any(r["kind"] == "done" for f in result.functions for r in f["remarks"]):
+        elif not _has_rewrites(result):
             leave(name, "there is nothing to gain")
             return None
         # The front end may inline these at link time, or know them as intrinsics.

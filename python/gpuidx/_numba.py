@@ -27,6 +27,8 @@ def _to_upstream(module: str, fastmath: bool) -> str:
         r'@"gpuidx.\1"',
         module,
     )
+    # LLVM's default scope is the whole system.
+    module = re.sub(r"(= cmpxchg .*) (monotonic monotonic)", r'\1 syncscope("device") \2', module)
     if fastmath:
         module = module.replace('@"__nv_sqrtf"', '@"llvm.nvvm.sqrt.approx.ftz.f"')
     return module

@@ -42,6 +42,7 @@ def warps(out, divisor):
     out[i, 3] = cuda.eq_sync(every, v > 3) + cuda.ballot_sync(every, v > 4)
     out[i, 4] = cuda.match_any_sync(every, v) + cuda.match_all_sync(every, v)[0]
     cuda.atomic.add(out, (0, 5), block_sum(v) + block_sum(-v))
+    cuda.atomic.cas(out, (0, 6), 0, v)
     print(v)
 
 
@@ -120,7 +121,7 @@ class Numba(unittest.TestCase):
             return ptx, list(dict.fromkeys(found))
 
         ptx, ours = collectives()
-        self.assertIn(OURS, ptx)
+        self.assertRegex(ptx, rf"(?s){OURS}.*atom\.relaxed\.gpu\S*\.cas")
         self.hooks.disable()
         self.assertEqual(ours, collectives()[1])
         self.assertEqual(len(ours), 11)
