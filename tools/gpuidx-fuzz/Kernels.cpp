@@ -494,7 +494,7 @@ Val Generator::reduceByShuffles(const Reduction &How, Val Own) {
 }
 
 void Generator::reduction() {
-  K.FixedBlock = R.oneOf({64, 64, 128, 256});
+  K.FixedBlock = R.oneOf({64, 128, 128, 128, 256, 256, 256, 512});
   ScalarType Int = *ScalarType::named("i32");
   Reduction How = R.oneOf<Reduction>(
       {{"add", Int, constant(32, 0)},
@@ -507,7 +507,7 @@ void Generator::reduction() {
        {"fadd", *ScalarType::named("f32"), {"float", "0.0"}},
        {"fadd", *ScalarType::named("f32"), {"float", "0.0"}}});
   Array Own = E.variable(How.Identity);
-  if (R.percent(30)) {
+  if (R.percent(15)) {
     K.WholeLaunchesOnly = true;
     coverWithStride([&](const Val &Index) {
       Val Value = gather(Index, How.Type);
@@ -527,7 +527,7 @@ void Generator::reduction() {
   } else {
     Val Index = threadIndex(0);
     E.when(inRange(Index), [&] {
-      E.set(Own, R.percent(60) ? E.get(X.element(E.buffer(How.Type), Index))
+      E.set(Own, R.percent(75) ? E.get(X.element(E.buffer(How.Type), Index))
                                : gather(Index, How.Type));
     });
   }

@@ -102,7 +102,8 @@ driver::OptimizeOptions Trial::chooseOptions() {
 }
 
 bool Trial::keepsPromises(const Launch &L) const {
-  if (Promised.MaxGrid && *max_element(L.Grid) > Promised.MaxGrid)
+  if ((Promised.MaxGrid && *max_element(L.Grid) > Promised.MaxGrid) ||
+      (Promised.MaxBlock && *max_element(L.Block) > Promised.MaxBlock))
     return false;
   for (const harness::Argument &A : L.Arguments)
     for (const harness::Argument::Field &F : A.Fields) {
