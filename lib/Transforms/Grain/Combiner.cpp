@@ -23,7 +23,24 @@ std::optional<Combiner> Combiner::match(const Instruction &I) {
                   OfFloats ? I.getFastMathFlags() : FastMathFlags()};
 }
 
+std::optional<Combiner> Combiner::choice(CmpInst::Predicate Keeps) {
+  if (CmpInst::isFPPredicate(Keeps)) {
+    if (!CmpInst::isStrictPredicate(Keeps) &&
+        !CmpInst::isNonStrictPredicate(Keeps))
+      return std::nullopt;
+    return Combiner{Instruction::Select, Intrinsic::not_intrinsic, true,
+                    FastMathFlags(), Keeps};
+  }
+  for (Intrinsic::ID ID :
+       {Intrinsic::smin, Intrinsic::smax, Intrinsic::umin, Intrinsic::umax})
+    if (MinMaxIntrinsic::getPredicate(ID) == CmpInst::getStrictPredicate(Keeps))
+      return Combiner{Instruction::Call, ID, false, FastMathFlags()};
+  return std::nullopt;
+}
+
 Value *Combiner::emit(IRBuilderBase &B, Value *X, Value *Y) const {
+  if (isChoice())
+    return B.CreateSelect(B.CreateFCmp(Keeps, X, Y), X, Y);
   IRBuilderBase::FastMathFlagGuard Restore(B);
   FastMathFlags Kept = Flags;
   // A leaf used to be rounded on its way through memory, and must not now fuse.
@@ -34,6 +51,8 @@ Value *Combiner::emit(IRBuilderBase &B, Value *X, Value *Y) const {
 }
 
 Constant *Combiner::identity(Type *Ty) const {
+  if (isChoice())
+    return nullptr;
   return Intrinsic ? ConstantExpr::getIntrinsicIdentity(Intrinsic, Ty)
                    : ConstantExpr::getBinOpIdentity(Opcode, Ty);
 }

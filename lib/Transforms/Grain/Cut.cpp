@@ -63,6 +63,16 @@ static bool variesAlongX(Value *V, const Target &T, LaunchValues &Launch,
           }));
 }
 
+/// On AIR, and for some scopes on NVPTX, that is a builtin with an address.
+static bool isAtomicUpdate(const Instruction &I, const Target &T) {
+  auto *Call = dyn_cast<CallInst>(&I);
+  const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+  return isa<AtomicRMWInst>(I) ||
+         (Callee && Callee->isDeclaration() && T.isArithmetic(*Callee) &&
+          Callee->getName().contains(".atomic.") && Call->arg_size() &&
+          Call->getArgOperand(0)->getType()->isPointerTy());
+}
+
 static bool endsInOneAtomic(CallInst &Marker, const Combiner &Op,
                             const Target &T) {
   auto *Atomic = Marker.hasOneUse()
@@ -72,10 +82,12 @@ static bool endsInOneAtomic(CallInst &Marker, const Combiner &Op,
       Atomic->isVolatile() || !Op.identity(Marker.getType()))
     return false;
   unsigned Effects = 0;
+  SmallPtrSet<BasicBlock *, 4> Seen{Marker.getParent()};
   for (Instruction *I = Marker.getNextNode(); !isa<ReturnInst>(I);) {
     Effects += I == Atomic ? 1 : 2 * I->mayHaveSideEffects();
     BasicBlock *Next = I->getParent()->getSingleSuccessor();
-    if (I->isTerminator() && (!Next || Next == I->getParent() || Effects > 1))
+    if (I->isTerminator() &&
+        (!Next || !Seen.insert(Next).second || Effects > 1))
       return false;
     I = I->isTerminator() ? &Next->front() : I->getNextNode();
   }
@@ -129,6 +141,8 @@ std::optional<Cut> gpuidx::cutReduction(Draft &D, unsigned Threads,
   if (!R || !isa<Instruction>(R->Whole.Leaf))
     return std::nullopt;
   auto PlaceOf = [&](Value *V) -> size_t {
+    if (auto *A = dyn_cast_or_null<Argument>(V))
+      return ~size_t(A->getArgNo());
     return std::distance(
         inst_begin(F),
         find_if(instructions(F), [&](Instruction &I) { return &I == V; }));
@@ -137,9 +151,13 @@ std::optional<Cut> gpuidx::cutReduction(Draft &D, unsigned Threads,
   bool Exact = !Op.OfFloats || Op.Intrinsic == Intrinsic::minimum ||
                Op.Intrinsic == Intrinsic::maximum;
   Cut Result{R->Whole,
-             Exact || Op.Flags.allowReassoc() || Opts.Reassociate,
+             !Op.isChoice() &&
+                 (Exact || Op.Flags.allowReassoc() || Opts.Reassociate),
              false,
+             R->EachWarp,
              {PlaceOf(R->Whole.Leaf), PlaceOf(R->Finish)}};
+  for (auto [From, To] : R->Known)
+    Result.Known[PlaceOf(From)] = {PlaceOf(To), dyn_cast_or_null<Constant>(To)};
   CallInst *Marker = bypass(*R);
 
   DominatorTree After(F);
@@ -147,7 +165,7 @@ std::optional<Cut> gpuidx::cutReduction(Draft &D, unsigned Threads,
   for (Instruction &I : instructions(F)) {
     bool InFinish = After.dominates(Marker, &I);
     if (&I == Marker || !Why.empty() ||
-        (InFinish && isa<AtomicRMWInst>(I) && !isCooperative(I, T)))
+        (InFinish && isAtomicUpdate(I, T) && !isCooperative(I, T)))
       continue;
     Why = whyBoundToThread(I, T);
     if (!InFinish && isa<StoreInst>(I) &&
@@ -159,6 +177,10 @@ std::optional<Cut> gpuidx::cutReduction(Draft &D, unsigned Threads,
     return std::nullopt;
   }
   Result.Merges = Result.AnyOrder && endsInOneAtomic(*Marker, Op, T);
+  if (R->EachWarp && !Result.Merges) {
+    WhyNot = "each warp has a result of its own";
+    return std::nullopt;
+  }
   return Result;
 }
 

@@ -173,8 +173,11 @@ bool ElementwiseGrain::mergeWithFirstTest(IdValues &Ids, NodeId Limit) {
                       : nullptr;
   if (!Compare || Compare->isEquality() ||
       any_of(F.front(), [&](Instruction &I) {
+        // Lanes that stand for no thread will run this block too.
+        auto *Call = dyn_cast<CallInst>(&I);
         return I.mayHaveSideEffects() || I.isIntDivRem() ||
-               accessesData(I, Analysis);
+               accessesData(I, Analysis) ||
+               (Call && !Call->getCalledFunction()->isDeclaration());
       }))
     return false;
   unsigned IdSide = Analysis.node(Compare->getOperand(0)).has_value();

@@ -206,6 +206,9 @@ bool Lanes::sweep() {
       return false;
   }
 
+  if (Shape.End && !Sources.count(Shape.End))
+    Failure = "its threads do not usually get to combine their values";
+
   size_t Before = Demoted.size();
   for (BasicBlock *Block : Together)
     for (PHINode &Phi : Block->phis())

@@ -378,13 +378,14 @@ std::vector<Draft> gpuidx::grainReduction(const Draft &Base,
     unsigned Grain = bit_floor(std::min<uint64_t>(
         Opts.Grain ? Opts.Grain : LargestGrain, LargestGrain));
     auto &[D, Kernel, Size] = Cuts.front();
-    if (Finish(D.fork("reduce" + Twine(Grain)), Kernel, Merging, Grain,
-               /*Merges=*/true))
-      return Drafts;
+    if (!Finish(D.fork("reduce" + Twine(Grain)), Kernel, Merging, Grain,
+                /*Merges=*/true))
+      Merging.clear();
   }
   for (auto &[D, Kernel, Size] : Cuts)
     if (unsigned Grain = Size / T.warpSize(D.kernel());
-        Grain > 1 && Grain <= LargestGrain)
+        Grain > 1 && Grain <= LargestGrain && !Kernel.EachWarp &&
+        !is_contained(Merging, Size))
       Finish(D.fork("warp" + Twine(Size)), Kernel, Size, Grain,
              /*Merges=*/false);
   return Drafts;

@@ -37,24 +37,23 @@ Symbol SymbolicEvaluator::leaf(Value *V, unsigned Thread) {
 
 /// Whether combining C in once does what combining it in many times does. For
 /// +0.0 that is to turn a sum of nothing but -0.0 into +0.0.
-static bool isIdempotent(Instruction &I, Constant *C) {
+static bool isIdempotent(unsigned Opcode, Constant *C) {
   if (isa<UndefValue>(C) ||
-      (I.getOpcode() == Instruction::FAdd && !C->isZeroValue()) ||
-      (I.getOpcode() == Instruction::FMul &&
-       C != ConstantFP::get(C->getType(), 1)))
+      (Opcode == Instruction::FAdd && !C->isZeroValue()) ||
+      (Opcode == Instruction::FMul && C != ConstantFP::get(C->getType(), 1)))
     return false;
-  if (is_contained({Instruction::Add, Instruction::Xor}, I.getOpcode()))
+  if (is_contained({Instruction::Add, Instruction::Xor}, Opcode))
     return C->isNullValue();
-  return I.getOpcode() != Instruction::Mul || C->isOneValue();
+  return Opcode != Instruction::Mul || C->isOneValue();
 }
 
-Symbol SymbolicEvaluator::combine(Instruction &I, const Combiner &Op, Symbol X,
+Symbol SymbolicEvaluator::combine(Type *Ty, const Combiner &Op, Symbol X,
                                   Symbol Y) {
   if (X.Number)
     std::swap(X, Y);
   const Tree *Left = X.tree(), *Right = Y.tree();
   auto Fits = [&](const Tree *T) {
-    return T->Leaf->getType() == I.getType() && (!T->Op || T->Op->isSame(Op));
+    return T->Leaf->getType() == Ty && (!T->Op || T->Op->isSame(Op));
   };
   if (!Left || !Fits(Left) || !(Right ? Fits(Right) : Y.Number != nullptr))
     return {};
@@ -64,7 +63,10 @@ Symbol SymbolicEvaluator::combine(Instruction &I, const Combiner &Op, Symbol X,
     if (Half && Half->Op)
       Both.Op->Flags &= Half->Op->Flags;
   Constant *Extra = Right ? Right->Extra : Y.Number;
-  if (Extra && ((Both.Extra && Both.Extra != Extra) || !isIdempotent(I, Extra)))
+  if (!Op.OfFloats && Extra == Op.identity(Ty))
+    Extra = nullptr;
+  if (Extra &&
+      ((Both.Extra && Both.Extra != Extra) || !isIdempotent(Op.Opcode, Extra)))
     return {};
   Both.Extra = Extra ? Extra : Both.Extra;
   if (!Right)
@@ -78,6 +80,20 @@ Symbol SymbolicEvaluator::combine(Instruction &I, const Combiner &Op, Symbol X,
   Both.First &= Right->First;
   Both.Bits.push_back(Log2_32(Difference));
   return whole(Both);
+}
+
+Symbol SymbolicEvaluator::choose(Symbol::Comparison By, const Symbol &IfTrue,
+                                 const Symbol &IfFalse) {
+  if (By.Left->First > By.Right->First)
+    By = {CmpInst::getSwappedPredicate(By.Predicate), By.Right, By.Left};
+  std::pair Arms(IfTrue.tree(), IfFalse.tree());
+  std::optional<Combiner> Op;
+  if (Arms == std::pair(By.Left, By.Right))
+    Op = Combiner::choice(By.Predicate);
+  else if (Arms == std::pair(By.Right, By.Left))
+    Op = Combiner::choice(CmpInst::getInversePredicate(By.Predicate));
+  return Op ? combine(By.Left->Leaf->getType(), *Op, IfTrue, IfFalse)
+            : Symbol();
 }
 
 /// The ways in which a 64-bit value is taken apart and put together again.
@@ -125,6 +141,17 @@ Symbol SymbolicEvaluator::evaluate(Instruction &I, ArrayRef<Symbol> In) {
     return {};
   if (isa<SelectInst>(I) && In[0].integer())
     return In[*In[0].integer() ? 1 : 2];
+  if (isa<SelectInst>(I) && In[0].Compares)
+    return choose(*In[0].Compares, In[1], In[2]);
+  if (isa<CmpInst>(I) && I.getType()->isIntegerTy() &&
+      all_of(In, [&](const Symbol &Side) {
+        return Side.tree() &&
+               Side.tree()->Leaf->getType() == I.getOperand(0)->getType();
+      })) {
+    Symbol S;
+    S.Compares = {cast<CmpInst>(I).getPredicate(), In[0].tree(), In[1].tree()};
+    return S;
+  }
   if (isa<AddrSpaceCastInst>(I))
     return In[0];
   if (auto *GEP = dyn_cast<GetElementPtrInst>(&I)) {
@@ -142,8 +169,10 @@ Symbol SymbolicEvaluator::evaluate(Instruction &I, ArrayRef<Symbol> In) {
   for (const Symbol &Operand : In)
     Numbers.push_back(Operand.Number);
   if (!is_contained(Numbers, nullptr)) {
-    if (auto *Call = dyn_cast<CallInst>(&I))
+    if (auto *Call = dyn_cast<IntrinsicInst>(&I))
       Numbers.push_back(Call->getCalledFunction());
+    else if (isa<CallInst>(I))
+      return {};
     Constant *Folded = ConstantFoldInstOperands(&I, Numbers, DL);
     return isa_and_nonnull<ConstantInt, ConstantFP>(Folded) ? Symbol{Folded}
                                                             : Symbol();
@@ -163,6 +192,6 @@ Symbol SymbolicEvaluator::evaluate(Instruction &I, ArrayRef<Symbol> In) {
   if (Symbol Moved = moveWords(I, In); !Moved.Words.empty())
     return Moved;
   if (std::optional<Combiner> Op = Combiner::match(I))
-    return combine(I, *Op, In[0], In[1]);
+    return combine(I.getType(), *Op, In[0], In[1]);
   return {};
 }

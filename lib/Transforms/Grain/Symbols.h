@@ -8,18 +8,24 @@
 
 namespace gpuidx {
 
-/// A constant, an address in shared memory, parts of trees, or else unknown.
+/// A constant, an address in shared memory, parts of trees, a comparison of two
+/// trees, or else unknown.
 struct Symbol {
   /// Shuffles move 32 bits, so a wider tree travels as two words.
   struct Word {
     const Tree *Of = nullptr; ///< Null for a word of zeros.
     unsigned Index = 0;
   };
+  struct Comparison {
+    llvm::CmpInst::Predicate Predicate;
+    const Tree *Left, *Right;
+  };
 
   llvm::Constant *Number = nullptr;
   llvm::Value *Variable = nullptr;
   int64_t Offset = 0;
   llvm::SmallVector<Word, 2> Words;
+  std::optional<Comparison> Compares;
 
   std::optional<uint64_t> integer() const {
     if (auto *C = llvm::dyn_cast_or_null<llvm::ConstantInt>(Number))
@@ -35,10 +41,13 @@ class SymbolicEvaluator {
 public:
   Symbol leaf(llvm::Value *V, unsigned Thread);
   Symbol evaluate(llvm::Instruction &I, llvm::ArrayRef<Symbol> Operands);
+  /// Known only if it picks one of the two trees that were compared.
+  Symbol choose(Symbol::Comparison By, const Symbol &IfTrue,
+                const Symbol &IfFalse);
 
 private:
   Symbol whole(Tree T);
-  Symbol combine(llvm::Instruction &I, const Combiner &Op, Symbol X, Symbol Y);
+  Symbol combine(llvm::Type *Ty, const Combiner &Op, Symbol X, Symbol Y);
 
   std::deque<Tree> Trees;
 };

@@ -41,21 +41,45 @@ static bool isArithmetic(const CallBase &Call, const Target &T,
              });
 }
 
+/// Whether a call may end its thread and let the launch go on, as PTX's `exit`
+/// does. That would end the thread's later lanes too.
+static bool mayEndThread(const CallBase &Call, unsigned Depth) {
+  const Function *Callee = Call.getCalledFunction();
+  if (!Callee || Depth > DeepestCall)
+    return true;
+  if (Callee->isIntrinsic())
+    return Callee->doesNotReturn() &&
+           !is_contained({Intrinsic::trap, Intrinsic::ubsantrap},
+                         Callee->getIntrinsicID());
+  return any_of(instructions(*Callee), [&](const Instruction &I) {
+    return isa<CallBase>(I) && mayEndThread(cast<CallBase>(I), Depth + 1);
+  });
+}
+
+/// Every address in shared memory starts from such a value, even one that goes
+/// through an integer.
+static bool mentionsSharedMemory(const Value *V) {
+  if (V->getType()->isPtrOrPtrVectorTy() &&
+      V->getType()->getPointerAddressSpace() == Target::SharedAddressSpace)
+    return true;
+  return isa<ConstantExpr, ConstantAggregate>(V) &&
+         any_of(cast<Constant>(V)->operands(), mentionsSharedMemory);
+}
+
 StringRef gpuidx::whyBoundToThread(const Instruction &I, const Target &T) {
   if (T.builtin(I))
     return {};
+  if (any_of(I.operands(), mentionsSharedMemory))
+    return "it uses shared memory";
   if (I.isVolatile() || I.isAtomic())
     return "it has a volatile or atomic access";
   if (isa<AllocaInst>(I))
     return "it keeps an array in local memory";
   if (const Value *Pointer = getLoadStorePointerOperand(&I)) {
     SmallVector<const Value *, 4> Objects;
-    getUnderlyingObjects(Pointer, Objects);
+    getUnderlyingObjects(Pointer, Objects, nullptr, /*MaxLookup=*/0);
     for (const Value *Object : Objects) {
       auto *A = dyn_cast<Argument>(Object);
-      if (Object->getType()->getPointerAddressSpace() ==
-          Target::SharedAddressSpace)
-        return "it uses shared memory";
       if (A && A->hasByValAttr() && !T.constantBytes(*A))
         return "it changes an argument that is passed by value";
     }
@@ -79,7 +103,7 @@ StringRef gpuidx::whyBoundToThread(const Instruction &I, const Target &T) {
     return {};
   // On the way to a trap a kernel may report what went wrong.
   if (isa<UnreachableInst>(I.getParent()->getTerminator()) && !T.cooperation(I))
-    return {};
+    return mayEndThread(*Call, 0) ? "a thread may exit inside a call" : "";
   return isArithmetic(*Call, T, 0)
              ? ""
              : "it calls a function that may depend on the thread";

@@ -21,7 +21,7 @@ static constexpr unsigned DeepestPrefix = 16;
 
 static bool isShared(const Value *Pointer) {
   SmallVector<const Value *, 4> Objects{Pointer};
-  getUnderlyingObjects(Pointer, Objects);
+  getUnderlyingObjects(Pointer, Objects, nullptr, /*MaxLookup=*/0);
   return any_of(Objects, [](const Value *Object) {
     return Object->getType()->getPointerAddressSpace() ==
            Target::SharedAddressSpace;
@@ -83,9 +83,11 @@ private:
   Cell *cell(const Symbol &Address, Type *Accessed);
   bool access(Thread &Self, Instruction &I);
   bool branch(Thread &Self, Instruction &I);
+  bool runBothWays(Thread &Self, BranchInst &Branch);
   bool step(Thread &Self);
   bool exchange(MutableArrayRef<Thread> Warp);
   bool release();
+  std::optional<Reduction> finish(Thread &Last, unsigned Count);
   std::optional<Reduction> conclude();
 
   Instruction &Start;
@@ -217,7 +219,7 @@ bool BlockRun::branch(Thread &Self, Instruction &I) {
       To = Branch ? Branch->getSuccessor(C->isZero())
                   : cast<SwitchInst>(I).findCaseValue(C)->getCaseSuccessor();
   if (!To)
-    return false;
+    return Branch && runBothWays(Self, *Branch);
   SmallVector<Symbol> Incoming;
   for (PHINode &Phi : To->phis())
     Incoming.push_back(get(Self, Phi.getIncomingValueForBlock(I.getParent())));
@@ -227,12 +229,46 @@ bool BlockRun::branch(Thread &Self, Instruction &I) {
   return true;
 }
 
+/// Runs `if (b > a) s[t] = b` as `s[t] = b > a ? b : s[t]`.
+bool BlockRun::runBothWays(Thread &Self, BranchInst &Branch) {
+  std::optional<Symbol::Comparison> By =
+      get(Self, Branch.getCondition()).Compares;
+  BasicBlock *Then = Branch.getSuccessor(0), *Join = Branch.getSuccessor(1);
+  if (By && Then->getSingleSuccessor() != Join) {
+    std::swap(Then, Join);
+    By->Predicate = CmpInst::getInversePredicate(By->Predicate);
+  }
+  auto *Store = dyn_cast_or_null<StoreInst>(Then->back().getPrevNode());
+  if (!By || !Store || Then->getSingleSuccessor() != Join ||
+      !Join->phis().empty() || any_of(drop_end(*Then, 2), [](Instruction &I) {
+        return !isa<GetElementPtrInst, CastInst>(I);
+      }))
+    return false;
+  for (Instruction &I : drop_end(*Then, 2)) {
+    Symbol S = compute(Self, I, 0);
+    Self.Values[&I] = S;
+  }
+  Cell *C =
+      cell(get(Self, Store->getPointerOperand()), getLoadStoreType(Store));
+  if (!C)
+    return false;
+  Symbol Old = C->Content;
+  // If the store is refused, this thread stops before it, and `finish` meets
+  // it.
+  if (!access(Self, *Store))
+    return false;
+  C->Content = Evaluator.choose(*By, C->Content, Old);
+  Self.Next = &Join->front();
+  return true;
+}
+
 bool BlockRun::step(Thread &Self) {
   Instruction &I = *Self.Next;
-  // Whatever cannot be run is thread 0's to do afterwards, and no one else's.
+  // Whatever cannot be run is left for afterwards, to the first thread of the
+  // block or of each warp.
   auto Stop = [&] {
     Self.State = Thread::Finishing;
-    return Self.Id == 0;
+    return Self.Id % WarpSize == 0;
   };
   if (isa<ReturnInst>(I)) {
     Self.State = Thread::Returned;
@@ -305,14 +341,8 @@ bool BlockRun::release() {
   return true;
 }
 
-std::optional<Reduction> BlockRun::conclude() {
-  Thread &Last = Threads.front();
-  if (Last.State != Thread::Finishing ||
-      any_of(drop_begin(Threads), [](const Thread &Other) {
-        return Other.State != Thread::Returned;
-      }))
-    return std::nullopt;
-
+/// What Last goes on to do with the tree of the Count threads from its own.
+std::optional<Reduction> BlockRun::finish(Thread &Last, unsigned Count) {
   // Thread 0 may read the result from shared memory only after a branch.
   SmallPtrSet<BasicBlock *, 8> Seen;
   SmallVector<Instruction *> Pending{Last.Next}, Rest;
@@ -350,10 +380,12 @@ std::optional<Reduction> BlockRun::conclude() {
     const Tree *Held = S.tree();
     if (Held && Held->Leaf->getType() != I->getType())
       Held = nullptr;
-    if (Held && (1U << Held->Bits.size()) == Threads.size() &&
-        (!Result || Result == Held))
+    if (Held && Held->First != Last.Id)
+      Held = nullptr;
+    if (Held && (1U << Held->Bits.size()) == Count &&
+        (1U << *max_element(Held->Bits)) < Count && (!Result || Result == Held))
       Result = Held, Known[I] = nullptr;
-    else if (S.Number || (Held && !Held->Op && Held->First == 0))
+    else if (S.Number || (Held && !Held->Op))
       Known[I] = S.Number ? S.Number : Held->Leaf;
     else if (isa<PHINode>(I) || isCooperative(*I, T) || !Last.Values.count(I))
       return std::nullopt;
@@ -363,6 +395,32 @@ std::optional<Reduction> BlockRun::conclude() {
   if (!Result)
     return std::nullopt;
   return Reduction{*Result, &Start, Last.Next, Known};
+}
+
+std::optional<Reduction> BlockRun::conclude() {
+  bool EachWarp =
+      Threads.size() > WarpSize && Threads[WarpSize].State == Thread::Finishing;
+  unsigned Count = EachWarp ? WarpSize : Threads.size();
+  if (any_of(Threads, [&](const Thread &Each) {
+        return Each.State !=
+               (Each.Id % Count ? Thread::Returned : Thread::Finishing);
+      }))
+    return std::nullopt;
+  std::optional<Reduction> First = finish(Threads.front(), Count);
+  if (!First)
+    return std::nullopt;
+  First->EachWarp = EachWarp;
+  Tree &Whole = First->Whole;
+  for (unsigned Id = Count; Id < Threads.size(); Id += Count) {
+    std::optional<Reduction> Other = finish(Threads[Id], Count);
+    if (!Other || Other->Finish != First->Finish ||
+        Other->Known != First->Known || Other->Whole.Leaf != Whole.Leaf ||
+        Other->Whole.Extra != Whole.Extra ||
+        !Other->Whole.Op->isSame(*Whole.Op))
+      return std::nullopt;
+    Whole.Op->Flags &= Other->Whole.Op->Flags;
+  }
+  return First;
 }
 
 std::optional<Reduction> BlockRun::run() {

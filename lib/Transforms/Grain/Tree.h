@@ -8,23 +8,29 @@
 
 namespace gpuidx {
 
-/// A commutative operation that a reduction may use.
+/// An operation that a reduction may use. All are commutative but a choice
+/// between floats.
 struct Combiner {
   static std::optional<Combiner> match(const llvm::Instruction &I);
+  /// `X Keeps Y ? X : Y`, for a predicate that orders its operands.
+  static std::optional<Combiner> choice(llvm::CmpInst::Predicate Keeps);
 
+  /// X is from the threads with the lower ids.
   llvm::Value *emit(llvm::IRBuilderBase &B, llvm::Value *X,
                     llvm::Value *Y) const;
   /// Null if there is none.
   llvm::Constant *identity(llvm::Type *Ty) const;
   bool is(llvm::AtomicRMWInst::BinOp Op) const;
   bool isSame(const Combiner &C) const {
-    return Opcode == C.Opcode && Intrinsic == C.Intrinsic;
+    return Opcode == C.Opcode && Intrinsic == C.Intrinsic && Keeps == C.Keeps;
   }
+  bool isChoice() const { return Opcode == llvm::Instruction::Select; }
 
   unsigned Opcode;
   llvm::Intrinsic::ID Intrinsic;
   bool OfFloats;
   llvm::FastMathFlags Flags;
+  llvm::CmpInst::Predicate Keeps = llvm::CmpInst::BAD_FCMP_PREDICATE;
 };
 
 /// The values of some threads of a block, combined in a balanced tree.
@@ -51,6 +57,9 @@ struct Reduction {
   /// a value from before Start, or null for the result. Loads from shared
   /// memory after Finish are here too.
   llvm::DenseMap<llvm::Value *, llvm::Value *> Known;
+  /// Whether the tree is of one warp only, and the first thread of every warp
+  /// does as thread 0 does.
+  bool EachWarp = false;
 };
 
 /// Whether I is a barrier, a shuffle, or an access to shared memory.
