@@ -42,6 +42,18 @@ config.substitutions += [
     ("%build", f"'{build}'"),
 ]
 
+# Kernels that include Inputs/device.h, as IR that no pass has run on.
+inputs = source / "test/Inputs"
+device_ir = (
+    f"clang --offload-device-only -nogpuinc -nogpulib -std=c++17 -I'{inputs}' "
+    "-O2 -Xclang -disable-llvm-passes -S -emit-llvm -Wno-unknown-cuda-version"
+)
+config.substitutions += [
+    ("%cuda-ir", f"{device_ir} -x cuda --offload-arch=sm_80 --cuda-feature=+ptx70"),
+    ("%hip-ir", f"{device_ir} -x hip --offload-arch=gfx942"),
+    ("%launches", f"'{sys.executable}' '{inputs / 'launches.py'}'"),
+]
+
 config.available_features.add(f"llvm-{config.llvm_major}")
 if shutil.which("ptxas", path=path):
     config.available_features.add("cuda-toolkit")
