@@ -10,7 +10,7 @@
 target triple = "nvptx64-nvidia-cuda"
 
 define ptx_kernel void @split(ptr addrspace(1) %out, i16 %short) {
-  %tid = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %tid = call range(i32 0, 1024) i32 @llvm.nvvm.read.ptx.sreg.tid.x()
   %t = zext i32 %tid to i64
   %d = zext i16 %short to i32
   %wide = zext i16 %short to i64
