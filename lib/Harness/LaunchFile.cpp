@@ -43,11 +43,11 @@ static Error readNumber(const json::Object &Object, StringRef Key, uint64_t Max,
   const json::Value *Value = Object.get(Key);
   if (!Value)
     return Error::success();
-  std::optional<uint64_t> Number = Value->getAsUINT64();
-  if (!Number || *Number > Max)
+  uint64_t Number = Value->getAsUINT64().value_or(0);
+  if (!Value->getAsUINT64() || Number > Max)
     return createStringError("'" + Key + "' must be an integer from 0 to " +
                              Twine(Max));
-  Result = *Number;
+  Result = Number;
   return Error::success();
 }
 

@@ -204,7 +204,7 @@ Launch Realizer::realize() {
       Count = Value;
   chooseGeometry();
   for (const Kernel::Argument &A : K.Arguments) {
-    std::vector<std::string> Members;
+    SmallVector<std::string> Members;
     for (const Member &M : A.Members)
       Members.push_back(describe(M));
     std::string Text = join(Members, ",");

@@ -286,7 +286,7 @@ static Error matchLaunches(Module &M, MutableArrayRef<Launch> Launches) {
 
 static Expected<Version> loadAgainst(Loader &Load, LLVMContext &Context,
                                      const InputOptions &Options,
-                                     std::vector<Launch> Launches) {
+                                     MutableArrayRef<Launch> Launches) {
   Expected<Input> Other = readInput(AgainstPath.getValue(), Context, Options);
   if (!Other)
     return Other.takeError();
