@@ -139,6 +139,17 @@ class AMDGPUTarget final : public Target {
         for (unsigned Dim = 0; Dim < 3; ++Dim)
           if (Ids[What][Dim] == Call->getIntrinsicID())
             return Builtin{Builtin::Kind(What), Dim};
+    // Julia divides the grid's threads by the block's to count whole blocks.
+    if (Value *Threads, *Block;
+        V.getType()->isIntegerTy(32) &&
+        match(&V, m_UDiv(m_Value(Threads), m_ZExt(m_Value(Block)))) &&
+        isa<Instruction>(V) &&
+        hasHiddenSizes(*cast<Instruction>(V).getModule())) {
+      std::optional<Builtin> All = builtin(*Threads), Each = builtin(*Block);
+      if (All && Each && All->What == Builtin::GlobalSize &&
+          Each->What == Builtin::BlockSize && All->Dim == Each->Dim)
+        return Builtin{Builtin::GridSize, All->Dim};
+    }
     if (isa<LoadInst>(V))
       for (const auto &[What, Where] : Sizes)
         if (std::optional<unsigned> Dim = Where.match(V))

@@ -6,10 +6,12 @@
 
 #include "Narrowing.h"
 #include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
+#include "llvm/Support/KnownBits.h"
 #include <cmath>
 #include <set>
 
@@ -19,6 +21,7 @@ using namespace gpuidx;
 
 /// Grid-stride loops often run only a few times.
 static constexpr double LoopWeight = 4;
+static constexpr double PowLeaves = 16;
 
 static bool isExtended(const Value *V) {
   const APInt *C;
@@ -38,6 +41,9 @@ public:
   bool isLaunchValue(Value *V) { return Nodes.node(V).has_value(); }
   DominatorTree &dominators() { return DT; }
 
+  /// What `of` left out because it is hoisted from loops.
+  double Once = 0;
+
 private:
   double division(Instruction &I, const Division &D);
 
@@ -56,16 +62,25 @@ double CostModel::division(Instruction &I, const Division &D) {
     return Wide ? 4 : 1;
   if (match(D.Divisor, m_Power2()))
     return (D.Signed ? 4 : 1) * (Wide ? 2 : 1);
-  if (isSmallQuotient(&I)) {
-    if (isa<Constant>(D.Divisor) || LaunchNodes::placeholderNode(D.Divisor))
-      return 2.5;
-    return Reciprocals.insert(D.Divisor).second ? 10 : 5;
-  }
+  bool Small = isSmallQuotient(&I);
   if (isa<Constant>(D.Divisor))
-    return (Wide ? 11 : 3) + (D.Signed ? 2 : 0) * (Wide ? 3 : 1);
-  if (Program.site() == Site::Host && isLaunchValue(D.Divisor))
-    return 10;
-  return Wide ? 34 : D.Signed ? 24 : 17;
+    return Small ? 2 : (Wide ? 11 : 3) + (D.Signed ? 2 : 0) * (Wide ? 3 : 1);
+  bool Uniform = isLaunchValue(D.Divisor);
+  if (Uniform && Program.site() == Site::Host)
+    return Small ? 3 : 10;
+  // Back ends try 32 bits first, at less cost where the dividend is known to
+  // fit.
+  if (Wide)
+    return computeKnownBits(D.Dividend, I.getDataLayout())
+                       .countMaxActiveBits() <= 32
+               ? 23
+               : 34;
+  // They share and hoist a 32-bit reciprocal, as we do.
+  constexpr double Reciprocal = 7;
+  double Cost = Small ? 5 : D.Signed ? 15 : 9;
+  if (Reciprocals.insert(D.Divisor).second)
+    (Uniform ? Once : Cost) += Reciprocal;
+  return Cost;
 }
 
 double CostModel::of(Instruction &I) {
@@ -101,6 +116,16 @@ double CostModel::of(Instruction &I) {
   return Words;
 }
 
+static bool isUnderPowTest(BasicBlock &Block, DominatorTree &DT) {
+  DomTreeNode *Node = DT[&Block];
+  for (unsigned Up = 0; Node && Node->getIDom() && Up < 8;
+       ++Up, Node = Node->getIDom())
+    if (BasicBlock *Above = Node->getBlock()->getSinglePredecessor())
+      if (Above->getTerminator()->hasMetadata(CheapPowMetadata))
+        return true;
+  return false;
+}
+
 double gpuidx::estimateCost(Function &F, LaunchProgram &Program) {
   CostModel Model(F, Program);
   LoopInfo LI(Model.dominators());
@@ -109,11 +134,14 @@ double gpuidx::estimateCost(Function &F, LaunchProgram &Program) {
     if (isa<UnreachableInst>(Block.getTerminator()))
       continue;
     double Weight = std::pow(LoopWeight, std::min(LI.getLoopDepth(&Block), 2U));
+    // Expanding pow leaves a tree of uniform branches, of which one leaf runs.
+    if (isUnderPowTest(Block, Model.dominators()))
+      Weight /= PowLeaves;
     for (Instruction &I : Block)
       Total +=
           Model.of(I) * (Weight > 1 && Model.isLaunchValue(&I) ? 1 : Weight);
   }
-  return Total;
+  return Total + Model.Once;
 }
 
 unsigned gpuidx::estimateRegisters(Function &F) {

@@ -11,12 +11,11 @@ using namespace llvm::PatternMatch;
 using namespace gpuidx;
 
 template <typename Fn> Value *LaunchEmitter::atTop(Fn Build) {
-  BasicBlock &Entry = Kernel.getEntryBlock();
   IRBuilder<ConstantFolder, IRBuilderCallbackInserter> B(
       Kernel.getContext(), ConstantFolder(),
       IRBuilderCallbackInserter([&](Instruction *I) { Last = I; }));
-  B.SetInsertPoint(&Entry, Last ? std::next(Last->getIterator())
-                                : Entry.getFirstNonPHIOrDbgOrAlloca());
+  B.SetInsertPoint(&Top, Last ? std::next(Last->getIterator())
+                              : Top.getFirstNonPHIOrDbgOrAlloca());
   B.SetCurrentDebugLocation({});
   return Build(B);
 }

@@ -11,7 +11,11 @@ namespace gpuidx {
 /// poison if the device evaluates them, and otherwise as placeholders.
 class LaunchEmitter {
 public:
-  LaunchEmitter(llvm::Function &Kernel, Guard &G) : Kernel(Kernel), G(G) {}
+  LaunchEmitter(llvm::Function &Kernel, Guard &G)
+      : LaunchEmitter(Kernel.getEntryBlock(), G) {}
+  /// For values that only Top and the blocks that it dominates need.
+  LaunchEmitter(llvm::BasicBlock &Top, Guard &G)
+      : Kernel(*Top.getParent()), Top(Top), G(G) {}
 
   /// At the node's own width.
   llvm::Value *emit(NodeId Id);
@@ -30,6 +34,7 @@ private:
   llvm::Value *loadArgument(llvm::IRBuilderBase &B, const plan::Node &N);
 
   llvm::Function &Kernel;
+  llvm::BasicBlock &Top;
   Guard &G;
   llvm::Instruction *Last = nullptr;
   llvm::DenseMap<NodeId, llvm::Value *> Emitted;

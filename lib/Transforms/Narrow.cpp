@@ -27,7 +27,7 @@ static constexpr const char *PassName = "gpuidx-narrow";
 /// A copy must save this much, in instructions and as a share of the kernel.
 static constexpr double LeastSaving = 4, LeastShareSaved = 0.05;
 /// A launch that fails the guard pays for it too.
-static constexpr double MostGuardCost = 22;
+static constexpr double MostGuardCost = 27;
 
 namespace {
 
@@ -67,7 +67,7 @@ private:
 double KernelNarrower::guardCost(Guard &G) {
   double Cost = 0;
   for (const Guard::Condition &C : G.conditions())
-    Cost += 1 + (C.Range.Lo != 0) + 0.5 * Program.operands(C.Value).size();
+    Cost += 1.5 + (C.Range.Lo != 0) + 0.5 * Program.operands(C.Value).size();
   return Cost ? Cost + 3 : 0;
 }
 

@@ -175,8 +175,7 @@ Value *Narrower::operand(Use &U) {
   bool Multiplies = By->getOpcode() == Instruction::Mul;
   bool Computed = isa<BinaryOperator, PHINode, SelectInst, MinMaxIntrinsic>(V);
   if (!V->getType()->isIntegerTy(64) || isa<Constant, ZExtInst, SExtInst>(V) ||
-      !(Computed || Multiplies) ||
-      (!Multiplies && G.onHost() && Analysis.node(V)))
+      !(Computed || Multiplies) || (!Multiplies && Analysis.node(V)))
     return nullptr;
   auto *Phi = dyn_cast<PHINode>(By);
   Instruction *At = Phi ? Phi->getIncomingBlock(U)->getTerminator() : By;

@@ -12,6 +12,9 @@ namespace gpuidx {
 constexpr llvm::StringLiteral GuardedAttribute = "gpuidx-guarded";
 constexpr llvm::StringLiteral VariantAttribute = "gpuidx-variant";
 
+/// Metadata on the branch to the cheap path of pow: that successor's number.
+constexpr llvm::StringLiteral CheapPowMetadata = "gpuidx.cheap";
+
 /// Metadata on an extension whose operand is at least 2^16 short of wrapping.
 constexpr llvm::StringLiteral HeadroomMetadata = "gpuidx.headroom";
 

@@ -176,10 +176,21 @@ PreservedAnalyses RangesPass::run(Module &M, ModuleAnalysisManager &) {
     LaunchProgram Program(F, T, Site::Device);
     if (Promised && !AlreadyStated)
       Facts += assumePromises(F, Program, Opts);
-    for (Instruction &I : instructions(F))
-      if (std::optional<Builtin> Which = T.builtin(I))
+    for (Instruction &I : make_early_inc_range(instructions(F))) {
+      std::optional<Builtin> Which = T.builtin(I);
+      if (Which && I.isIntDivRem()) {
+        // The hardware has this quotient ready.
+        IRBuilder<> B(&I);
+        I.replaceAllUsesWith(T.read(B, *Which));
+        I.eraseFromParent();
+        ++Facts;
+      } else if (Which) {
         Facts += addRange(I, *Which, Program);
-    Facts += addFlags(F, Program);
+      }
+    }
+    // Where there is nothing new to say, LLVM has drawn its own conclusions.
+    if (Facts || Program.limits().Global[0] != UINT64_MAX)
+      Facts += addFlags(F, Program);
     Notes Report;
     if (Facts)
       Report.done(PassName, "RangesAdded", nullptr,

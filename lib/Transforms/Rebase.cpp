@@ -40,8 +40,7 @@ struct Group {
 class Rebaser {
 public:
   Rebaser(Function &F, Guard &G, Assume How)
-      : F(F), T(G.program().target()), G(G), Analysis(F, G, How), Launch(F, G) {
-  }
+      : F(F), T(G.program().target()), G(G), Analysis(F, G, How) {}
 
   bool run(Notes &Report);
 
@@ -55,7 +54,6 @@ private:
   const Target &T;
   Guard &G;
   IndexAnalysis Analysis;
-  LaunchEmitter Launch;
 };
 
 } // namespace
@@ -164,21 +162,40 @@ unsigned Rebaser::rewrite(const Group &Together) {
         "base");
     Members.emplace_back(Together.Anchor, 0);
   }
+  // Not at the kernel's top, where a guard's other side would pay for it too.
+  BasicBlock *Top = Together.Anchor.I->getParent();
+  while (Loop *Around = Analysis.loops().getLoopFor(Top))
+    Top = Analysis.dominators()[Around->getHeader()]->getIDom()->getBlock();
+  LaunchEmitter Launch(*Top, G);
   unsigned Count = 0;
   for (const auto &[A, Gap] : Members) {
     Value *Old = *A.Pointer;
-    auto *GEP = dyn_cast<GetElementPtrInst>(Old);
     APInt Here(Width, 0), There(Width, 0);
+    Value *Bare = Old->stripAndAccumulateConstantOffsets(DL, Here, true);
+    auto StartsAtBase = [&](Value *V) {
+      auto *GEP = dyn_cast<GetElementPtrInst>(V);
+      return GEP && GEP->getPointerOperand() == Base;
+    };
     // Front ends often leave neighbours in this shape already.
-    if ((GEP && GEP->getPointerOperand() == Base) ||
+    if (StartsAtBase(Old) || (!Gap.asConstant() && StartsAtBase(Bare)) ||
         (!Lowered &&
-         Old->stripAndAccumulateConstantOffsets(DL, Here, true) ==
-             Base->stripAndAccumulateConstantOffsets(DL, There, true)))
+         Bare == Base->stripAndAccumulateConstantOffsets(DL, There, true)))
       continue;
     IRBuilder<> B(A.I);
-    Value *Step = Launch.emit(Lowered ? Gap - Lowest : Gap, Width);
-    A.Pointer->set(Lowered ? B.CreatePtrAdd(Base, Step)
-                           : B.CreateInBoundsPtrAdd(Base, Step));
+    Polynomial Step = Lowered ? Gap - Lowest : Gap;
+    Value *From = Base;
+    if (!Step.asConstant() && !G.onHost()) {
+      // The rows above and below share one product; the rest is an immediate.
+      Polynomial Rows = Step - Step.constantTerm();
+      bool Back = Rows.terms().back().Coefficient < 0;
+      Value *Size = Launch.emit(Back ? -Rows : Rows, Width);
+      From = B.CreatePtrAdd(Base, Back ? B.CreateNeg(Size) : Size);
+      Step = Step.constantTerm();
+    }
+    Value *Bytes = Launch.emit(Step, Width);
+    A.Pointer->set(Lowered || From != Base
+                       ? B.CreatePtrAdd(From, Bytes)
+                       : B.CreateInBoundsPtrAdd(From, Bytes));
     ++Count;
   }
   return Count;

@@ -319,7 +319,9 @@ bool gpuidx::threadsCooperate(Function &F, const Target &T) {
                 [&](Instruction &I) { return isCooperative(I, T); });
 }
 
-static bool requireBlocks(Draft &D, ArrayRef<unsigned> Sizes) {
+/// Merged blocks leave the size a variable, so that the global id keeps its
+/// form.
+static bool requireBlocks(Draft &D, ArrayRef<unsigned> Sizes, bool Merges) {
   LaunchProgram &Program = D.program();
   D.G.setPurpose("a block size that the reduction is known for");
   NodeId Any = Program.constant(0, 1);
@@ -332,7 +334,7 @@ static bool requireBlocks(Draft &D, ArrayRef<unsigned> Sizes) {
                        Assume::Anything);
   };
   return Is(1, 1) && Is(2, 1) &&
-         (Sizes.size() == 1 ? Is(0, Sizes[0]) : D.G.requireTrue(Any));
+         (Merges ? D.G.requireTrue(Any) : Is(0, Sizes[0]));
 }
 
 std::vector<Draft> gpuidx::grainReduction(const Draft &Base,
@@ -344,7 +346,7 @@ std::vector<Draft> gpuidx::grainReduction(const Draft &Base,
   WhyNot = "its threads cooperate, but not in a reduction that is known";
   auto Finish = [&](Draft D, const Cut &Kernel, ArrayRef<unsigned> Sizes,
                     unsigned Grain, bool Merges) {
-    if (!requireBlocks(D, Sizes))
+    if (!requireBlocks(D, Sizes, Merges))
       return false;
     followThreadsAxis(D);
     Layouts Arrays{UINT32_MAX, /*AlongThreads=*/true};

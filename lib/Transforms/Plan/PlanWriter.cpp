@@ -37,8 +37,15 @@ NodeId PlanWriter::place(NodeId Id) {
   // A plan holds every value sign-extended already.
   if (N.Op == Opcode::Convert && N.Bits >= Program[N.A].Bits)
     return place(N.A);
-  for (auto [Field, Operand] :
-       zip(std::array{&N.A, &N.B, &N.C}, Program.operands(Id)))
+  SmallVector<NodeId, 3> Operands = Program.operands(Id);
+  for (unsigned Side = 0; N.Op == Opcode::Add && Side < 2; ++Side)
+    if (const plan::Node &Term = Program[Operands[Side]];
+        Term.Op == Opcode::Mul && Term.Bits == N.Bits &&
+        Program.constantValue(Term.B) == -1) {
+      N.Op = Opcode::Sub;
+      Operands = {Operands[!Side], Term.A};
+    }
+  for (auto [Field, Operand] : zip(std::array{&N.A, &N.B, &N.C}, Operands))
     *Field = place(Operand);
   Result.Nodes.push_back(N);
   return Placed[Id] = Result.Nodes.size() - 1;

@@ -7,6 +7,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "../Narrowing.h"
 #include "../Simplify.h"
 #include "Draft.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
@@ -158,9 +159,8 @@ std::vector<Draft> gpuidx::specializeRanks(const Draft &Base,
 }
 
 std::optional<Draft> gpuidx::specializeExponents(const Draft &Base) {
-  constexpr StringLiteral CheapSide = "gpuidx.cheap";
   if (none_of(Base.kernel(), [&](BasicBlock &Block) {
-        return Block.getTerminator()->hasMetadata(CheapSide);
+        return Block.getTerminator()->hasMetadata(CheapPowMetadata);
       }))
     return std::nullopt;
   Draft D = Base.fork("pow");
@@ -171,7 +171,7 @@ std::optional<Draft> gpuidx::specializeExponents(const Draft &Base) {
   for (BasicBlock &Block : D.kernel()) {
     auto *Branch = dyn_cast<BranchInst>(Block.getTerminator());
     MDNode *Side = Branch && Branch->isConditional()
-                       ? Branch->getMetadata(CheapSide)
+                       ? Branch->getMetadata(CheapPowMetadata)
                        : nullptr;
     std::optional<NodeId> Id =
         Side ? Nodes.node(Branch->getCondition()) : std::nullopt;
