@@ -126,7 +126,11 @@ bool Guard::testCheaply(const Polynomial &P) {
   }
   // Keep each partial product small, so that the next cannot overflow.
   for (const Polynomial::Term &T : P.terms())
-    for (size_t Count = 2; Count < T.Factors.size(); ++Count) {
+    for (size_t Count = 2; Count <= T.Factors.size(); ++Count) {
+      // The number of threads is worth a test of its own: others need it too.
+      if (Count == T.Factors.size() &&
+          (P.variables().size() == Count || !all_of(T.Factors, [&](Variable V) { return Program->sizeOf(V); })))
+        break;
       Polynomial::Term Prefix{{T.Factors.begin(), T.Factors.begin() + Count},
                               1};
       Tighten(*Program->exact(Polynomial(Prefix)), Unsigned31);

@@ -57,6 +57,11 @@ Value *AddressRewriter::rewrite(GetElementPtrInst &GEP) {
       (isFinal(GEP.getPointerOperand()) &&
        all_of(GEP.indices(), [&](Value *V) { return Analysis.node(V); })))
     return nullptr;
+  // So is a 32-bit index in an inner loop, whose outer terms are hoisted.
+  if (Loop *L = Analysis.loops().getLoopFor(GEP.getParent());
+      L && !L->isOutermost() && L->isLoopInvariant(GEP.getPointerOperand()) &&
+      all_of(GEP.indices(), IsaPred<Constant, ZExtInst, SExtInst>))
+    return nullptr;
   const DataLayout &DL = GEP.getDataLayout();
   unsigned Width = DL.getIndexTypeSizeInBits(GEP.getType());
   bool ByBytes =

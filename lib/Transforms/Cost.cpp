@@ -6,6 +6,7 @@
 
 #include "Narrowing.h"
 #include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Analysis/CodeMetrics.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -73,7 +74,7 @@ double CostModel::division(Instruction &I, const Division &D) {
   if (Wide)
     return computeKnownBits(D.Dividend, I.getDataLayout())
                        .countMaxActiveBits() <= 32
-               ? 23
+               ? 18
                : 34;
   // They share and hoist a 32-bit reciprocal, as we do.
   constexpr double Reciprocal = 7;
@@ -129,6 +130,10 @@ static bool isUnderPowTest(BasicBlock &Block, DominatorTree &DT) {
 double gpuidx::estimateCost(Function &F, LaunchProgram &Program) {
   CostModel Model(F, Program);
   LoopInfo LI(Model.dominators());
+  // What only an assume uses is never emitted.
+  AssumptionCache Assumes(F);
+  SmallPtrSet<const Value *, 16> Free;
+  CodeMetrics::collectEphemeralValues(&F, &Assumes, Free);
   double Total = 0;
   for (BasicBlock &Block : F) {
     if (isa<UnreachableInst>(Block.getTerminator()))
@@ -138,7 +143,8 @@ double gpuidx::estimateCost(Function &F, LaunchProgram &Program) {
     if (isUnderPowTest(Block, Model.dominators()))
       Weight /= PowLeaves;
     for (Instruction &I : Block)
-      Total +=
+ if (!Free.contains(&I))
+ Total +=
           Model.of(I) * (Weight > 1 && Model.isLaunchValue(&I) ? 1 : Weight);
   }
   return Total + Model.Once;

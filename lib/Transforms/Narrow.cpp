@@ -102,6 +102,17 @@ StringRef KernelNarrower::whyNoGuard() {
   return {};
 }
 
+/// SimplifyCFG would merge the ends of the two copies, with phis that are as
+/// wide as the original's values. The marker becomes no instruction.
+static void keepApart(BasicBlock *Original) {
+  for (BasicBlock &Block :
+       make_range(Original->getIterator(), Original->getParent()->end()))
+    if (isa<ReturnInst>(Block.getTerminator()))
+      IRBuilder<>(Block.getTerminator())
+          .CreateIntrinsic(Type::getVoidTy(Block.getContext()),
+                           Intrinsic::sideeffect, {});
+}
+
 void KernelNarrower::install(Version &Chosen, Body &Original) {
   BasicBlock *Fast = Chosen.Blocks.moveInto(F);
   keepLoopsRolled(F);
@@ -117,6 +128,8 @@ void KernelNarrower::install(Version &Chosen, Body &Original) {
   BasicBlock *Entry = BasicBlock::Create(F.getContext(), "guard", &F, Fast);
   Fast->setName("narrow");
   Slow->setName("original");
+  if (T.kind() != Target::AIR)
+    keepApart(Slow);
   auto *Branch = BranchInst::Create(
       Fast, Slow, ConstantInt::getTrue(F.getContext()), Entry);
   // Only one copy runs, so the two can share their stack slots.

@@ -139,8 +139,10 @@ Value *Narrower::againstLimit(ICmpInst &Compare) {
 Value *Narrower::comparison(ICmpInst &Compare) {
   Value *X = Compare.getOperand(0), *Y = Compare.getOperand(1);
   bool Wide = X->getType()->isIntegerTy(64);
-  if (!(Wide || (G.onHost() && X->getType()->isIntegerTy(32))) ||
-      (G.onHost() && Analysis.node(&Compare)) ||
+  // In an inner loop, a rebuilt 32-bit index would only hold more registers.
+  bool Rebuilt = G.onHost() && X->getType()->isIntegerTy(32) &&
+                 Analysis.loops().getLoopDepth(Compare.getParent()) < 2;
+  if (!(Wide || Rebuilt) || (G.onHost() && Analysis.node(&Compare)) ||
       all_of(Compare.users(), IsaPred<AssumeInst>))
     return nullptr;
   // A limit may be any number if the other side is data and not an index.
