@@ -177,6 +177,8 @@ class AIRTarget final : public Target {
         B.GetInsertBlock()->getModule()->getOrInsertFunction(
             "air.simd_shuffle_xor.u.i32", B.getInt32Ty(), B.getInt32Ty(),
             B.getInt16Ty());
+    // InstCombine takes the attribute from a call whose callee lacks it.
+    cast<Function>(Callee.getCallee())->setConvergent();
     CallInst *Call = B.CreateCall(Callee, {Data, B.getInt16(Mask)});
     Call->setConvergent();
     Call->setDoesNotThrow();

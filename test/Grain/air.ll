@@ -1,5 +1,9 @@
 ; Grains on AIR, where ids are parameters and the host sees no addresses.
 ; RUN: gpuidx-opt %s --plan=%t.plan --emit=llvm | FileCheck %s
+; No pass may copy the new shuffles into the branches before them.
+; RUN: gpuidx-opt %s --plan=%t.plan --emit=llvm | FileCheck %s --check-prefix=SHUFFLE
+; SHUFFLE: Function Attrs: convergent{{$}}
+; SHUFFLE-NEXT: declare i32 @air.simd_shuffle_xor.u.i32(
 ; RUN: %launches %s %s -gpuidx-min-threads=1
 
 target datalayout = "e-p:64:64:64-i64:64:64-n8:16:32"
