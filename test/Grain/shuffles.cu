@@ -56,6 +56,14 @@ KERNEL longs(i64 *out, const i64 *in, int n) {
     out[blockIdx.x] = v;
 }
 
+// LLVM adds the two words of each shuffled value one after the other.
+// LAUNCH: long_sum 3 256 buf:i64:1 buf:i64:601:random=-99999999999..99999999999 i32:601 => reduce16
+KERNEL long_sum(i64 *out, const i64 *in, int n) {
+  i64 v = inBlock<wordDown>(ID < n ? in[ID] : 0, 0LL, OP(a + b));
+  if (threadIdx.x == 0)
+    __atomic_fetch_add(out, v, 0);
+}
+
 // No second stage: each warp has its own atomic.
 // LAUNCH: each_warp 5 $n buf:i32:1 buf:i32:601 i32:601 n=128,256,1024 => reduce16
 KERNEL each_warp(int *out, const int *in, int n) {

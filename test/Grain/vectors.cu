@@ -70,6 +70,14 @@ KERNEL unchecked(int *a, int *b, const int *scale) {
   b[ID] += 1;
 }
 
+// A load through a global pointer, as __ldg makes.
+// LAUNCH: cast 3 64 buf:i32:150 buf:i32:150 i32:150 => narrow_vec4
+// LAUNCH: cast 3 64 buf:i32:150 buf:i32:150:misalign=8 i32:150 => narrow_grain4
+KERNEL cast(int *out, const int *in, int n) {
+  if (ID < n)
+    out[ID] = *(const __attribute__((address_space(1))) int *)(in + ID);
+}
+
 // Neighbours in one array cannot both be aligned.
 // CHECK-NOT: .entry neighbours__gpuidx_narrow_vec
 // LAUNCH: neighbours 3 64 buf:i32:150 buf:i32:151 i32:150 => narrow_grain4

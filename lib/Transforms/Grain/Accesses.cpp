@@ -95,9 +95,13 @@ std::optional<VectorAccesses> gpuidx::requireVectors(Lanes &L) {
     Faults = Program.binary(Opcode::Or, Faults, Fault);
 
     // Neighbours in one array cannot both be aligned.
-    Address Here = Analysis.address(Pointer, 32);
+    auto AddressOf = [&](Instruction *Of) {
+      return Analysis.address(
+          getLoadStorePointerOperand(Of)->stripPointerCasts(), 32);
+    };
+    Address Here = AddressOf(I);
     for (auto &[Other, How] : Result) {
-      Address There = Analysis.address(getLoadStorePointerOperand(Other), 32);
+      Address There = AddressOf(Other);
       if (Here.Base == There.Base &&
           (Here.Offset - There.Offset).asConstant().value_or(0) % Bytes)
         return std::nullopt;

@@ -73,8 +73,12 @@ std::optional<Polynomial> Lanes::computeStride(Instruction &I) {
   if (isSmallQuotient(&I))
     return isUniformQuotient(I) ? std::optional(Polynomial(0)) : std::nullopt;
 
+  const DataLayout &DL = I.getDataLayout();
+  // As from a generic address to a global one, which is the same number.
+  if (isa<AddrSpaceCastInst>(I) && DL.getTypeSizeInBits(I.getType()) == 64 &&
+      DL.getTypeSizeInBits(I.getOperand(0)->getType()) == 64)
+    return stride(I.getOperand(0));
   if (auto *GEP = dyn_cast<GetElementPtrInst>(&I)) {
-    const DataLayout &DL = I.getDataLayout();
     std::optional<Polynomial> Sum = stride(GEP->getPointerOperand());
     if (!I.getType()->isPointerTy())
       return std::nullopt;
@@ -193,7 +197,7 @@ std::optional<NodeId> Lanes::residue(const Polynomial &P, unsigned Modulus,
 }
 
 std::optional<NodeId> Lanes::misalignment(Value *Pointer, unsigned Bytes) {
-  Address Where = Analysis.address(Pointer, 32);
+  Address Where = Analysis.address(Pointer->stripPointerCasts(), 32);
   std::optional<NodeId> Base = Analysis.node(Where.Base->stripPointerCasts());
   if (!Base)
     return std::nullopt;

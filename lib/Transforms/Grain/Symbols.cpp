@@ -23,12 +23,15 @@ const Tree *Symbol::tree() const {
   return T;
 }
 
-Symbol SymbolicEvaluator::whole(Tree T) {
+static Symbol wordsOf(const Tree &T) {
   Symbol S;
-  const Tree &Kept = Trees.emplace_back(std::move(T));
-  for (unsigned Index = 0; Index * 32 < bitsOf(Kept.Leaf); ++Index)
-    S.Words.push_back({&Kept, Index});
+  for (unsigned Index = 0; Index * 32 < bitsOf(T.Leaf); ++Index)
+    S.Words.push_back({&T, Index});
   return S;
+}
+
+Symbol SymbolicEvaluator::whole(Tree T) {
+  return wordsOf(Trees.emplace_back(std::move(T)));
 }
 
 Symbol SymbolicEvaluator::leaf(Value *V, unsigned Thread) {
@@ -82,6 +85,37 @@ Symbol SymbolicEvaluator::combine(Type *Ty, const Combiner &Op, Symbol X,
   return whole(Both);
 }
 
+/// The word of a tree that S has in its own place, if the other one is zero.
+static std::optional<Symbol::Word> soleWord(const Symbol &S) {
+  for (unsigned Index : {0, 1})
+    if (S.Words.size() == 2 && S.Words[Index].Of &&
+        S.Words[Index].Index == Index && !S.Words[!Index].Of)
+      return S.Words[Index];
+  return std::nullopt;
+}
+
+/// Combines X with Y, which is one word of a tree.
+Symbol SymbolicEvaluator::combineByWords(Type *Ty, const Combiner &Op,
+                                         const Symbol &X, const Symbol &Y) {
+  Symbol::Word Given = *soleWord(Y);
+  auto Completes = [&](Symbol::Word Lacks) {
+    return Lacks.Of == Given.Of && Lacks.Index == Given.Index;
+  };
+  if (!is_contained({Instruction::Add, Instruction::Or, Instruction::Xor},
+                    Op.Opcode))
+    return {};
+  if (std::optional<Symbol::Word> Own = soleWord(X))
+    return Completes({Own->Of, !Own->Index}) ? wordsOf(*Given.Of) : Symbol();
+  if (X.Nearly)
+    return Completes(X.Nearly->Lacks) && X.Nearly->Whole->Op->isSame(Op)
+               ? wordsOf(*X.Nearly->Whole)
+               : Symbol();
+  Symbol S;
+  if (const Tree *Both = combine(Ty, Op, X, wordsOf(*Given.Of)).tree())
+    S.Nearly = {Both, {Given.Of, !Given.Index}};
+  return S;
+}
+
 Symbol SymbolicEvaluator::choose(Symbol::Comparison By, const Symbol &IfTrue,
                                  const Symbol &IfFalse) {
   if (By.Left->First > By.Right->First)
@@ -111,6 +145,10 @@ static Symbol moveWords(Instruction &I, ArrayRef<Symbol> In) {
     Out.Words.resize(2);
     Out.Words[*Last] = In[1].Words[0];
   }
+  // The high word does not reach the low one.
+  if (In[0].Nearly && In[0].Nearly->Lacks.Index == 1 && isa<TruncInst>(I) &&
+      I.getType()->isIntegerTy(32))
+    Out.Words = {{In[0].Nearly->Whole, 0}};
   if (Words.empty() || isa<InsertElementInst>(I))
     return Out;
   bool ByWord = I.getType()->isIntegerTy(64) && Last == 32;
@@ -191,7 +229,11 @@ Symbol SymbolicEvaluator::evaluate(Instruction &I, ArrayRef<Symbol> In) {
     }
   if (Symbol Moved = moveWords(I, In); !Moved.Words.empty())
     return Moved;
-  if (std::optional<Combiner> Op = Combiner::match(I))
-    return combine(I.getType(), *Op, In[0], In[1]);
-  return {};
+  std::optional<Combiner> Op = Combiner::match(I);
+  if (!Op)
+    return {};
+  for (unsigned Side : {0, 1})
+    if (soleWord(In[Side]))
+      return combineByWords(I.getType(), *Op, In[!Side], In[Side]);
+  return combine(I.getType(), *Op, In[0], In[1]);
 }

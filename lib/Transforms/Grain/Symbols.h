@@ -20,12 +20,19 @@ struct Symbol {
     llvm::CmpInst::Predicate Predicate;
     const Tree *Left, *Right;
   };
+  /// LLVM turns `x + (high << 32 | low)` into `(x + low) + (high << 32)`. This
+  /// is the inner sum: a tree, but for one word of its second half.
+  struct Unfinished {
+    const Tree *Whole;
+    Word Lacks;
+  };
 
   llvm::Constant *Number = nullptr;
   llvm::Value *Variable = nullptr;
   int64_t Offset = 0;
   llvm::SmallVector<Word, 2> Words;
   std::optional<Comparison> Compares;
+  std::optional<Unfinished> Nearly;
 
   std::optional<uint64_t> integer() const {
     if (auto *C = llvm::dyn_cast_or_null<llvm::ConstantInt>(Number))
@@ -48,6 +55,8 @@ public:
 private:
   Symbol whole(Tree T);
   Symbol combine(llvm::Type *Ty, const Combiner &Op, Symbol X, Symbol Y);
+  Symbol combineByWords(llvm::Type *Ty, const Combiner &Op, const Symbol &X,
+                        const Symbol &Y);
 
   std::deque<Tree> Trees;
 };
