@@ -58,8 +58,8 @@ KERNEL longs(i64 *out, const i64 *in, int n) {
 
 // LLVM adds the two words of each shuffled value one after the other.
 // LAUNCH: long_sum 3 256 buf:i64:1 buf:i64:601:random=-99999999999..99999999999 i32:601 => reduce16
-KERNEL long_sum(i64 *out, const i64 *in, int n) {
-  i64 v = inBlock<wordDown>(ID < n ? in[ID] : 0, 0LL, OP(a + b));
+KERNEL long_sum(u64 *out, const u64 *in, int n) {
+  u64 v = inBlock<wordDown>(ID < n ? in[ID] : 0, 0ULL, OP(a + b));
   if (threadIdx.x == 0)
     __atomic_fetch_add(out, v, 0);
 }

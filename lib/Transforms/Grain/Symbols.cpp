@@ -60,14 +60,15 @@ Symbol SymbolicEvaluator::combine(Type *Ty, const Combiner &Op, Symbol X,
   };
   if (!Left || !Fits(Left) || !(Right ? Fits(Right) : Y.Number != nullptr))
     return {};
+  // It stays the same tree, since its two words may travel separately.
+  if (!Right && !Op.OfFloats && Y.Number == Op.identity(Ty))
+    return X;
   Tree Both = *Left;
   Both.Op = Op;
   for (const Tree *Half : {Left, Right})
     if (Half && Half->Op)
       Both.Op->Flags &= Half->Op->Flags;
   Constant *Extra = Right ? Right->Extra : Y.Number;
-  if (!Op.OfFloats && Extra == Op.identity(Ty))
-    Extra = nullptr;
   if (Extra &&
       ((Both.Extra && Both.Extra != Extra) || !isIdempotent(Op.Opcode, Extra)))
     return {};
