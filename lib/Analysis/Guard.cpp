@@ -129,7 +129,8 @@ bool Guard::testCheaply(const Polynomial &P) {
     for (size_t Count = 2; Count <= T.Factors.size(); ++Count) {
       // The number of threads is worth a test of its own: others need it too.
       if (Count == T.Factors.size() &&
-          (P.variables().size() == Count || !all_of(T.Factors, [&](Variable V) { return Program->sizeOf(V); })))
+          (P.variables().size() == Count ||
+           !all_of(T.Factors, [&](Variable V) { return Program->sizeOf(V); })))
         break;
       Polynomial::Term Prefix{{T.Factors.begin(), T.Factors.begin() + Count},
                               1};

@@ -69,13 +69,16 @@ double CostModel::division(Instruction &I, const Division &D) {
   bool Uniform = isLaunchValue(D.Divisor);
   if (Uniform && Program.site() == Site::Host)
     return Small ? 3 : 10;
-  // Back ends try 32 bits first, at less cost where the dividend is known to
-  // fit.
-  if (Wide)
-    return computeKnownBits(D.Dividend, I.getDataLayout())
-                       .countMaxActiveBits() <= 32
-               ? 18
-               : 34;
+  // Nothing says that Apple's compiler has a short way.
+  if (Wide && Program.target().kind() == Target::AIR)
+    return 80;
+  // The others try 32 bits first, with a shorter test if the dividend fits.
+  if (Wide) {
+    KnownBits Known = computeKnownBits(D.Dividend, I.getDataLayout());
+    if (Known.countMaxActiveBits() > 32)
+      return 31;
+    return Program.target().kind() == Target::AMDGPU ? 24 : 28;
+  }
   // They share and hoist a 32-bit reciprocal, as we do.
   constexpr double Reciprocal = 7;
   double Cost = Small ? 5 : D.Signed ? 15 : 9;
@@ -143,9 +146,9 @@ double gpuidx::estimateCost(Function &F, LaunchProgram &Program) {
     if (isUnderPowTest(Block, Model.dominators()))
       Weight /= PowLeaves;
     for (Instruction &I : Block)
- if (!Free.contains(&I))
- Total +=
-          Model.of(I) * (Weight > 1 && Model.isLaunchValue(&I) ? 1 : Weight);
+      if (!Free.contains(&I))
+        Total +=
+            Model.of(I) * (Weight > 1 && Model.isLaunchValue(&I) ? 1 : Weight);
   }
   return Total + Model.Once;
 }

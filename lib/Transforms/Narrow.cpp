@@ -27,7 +27,7 @@ static constexpr const char *PassName = "gpuidx-narrow";
 /// A copy must save this much, in instructions and as a share of the kernel.
 static constexpr double LeastSaving = 4, LeastShareSaved = 0.05;
 /// A launch that fails the guard pays for it too.
-static constexpr double MostGuardCost = 27;
+static constexpr double MostGuardCost = 30;
 
 namespace {
 
@@ -65,10 +65,15 @@ private:
 } // namespace
 
 double KernelNarrower::guardCost(Guard &G) {
+  // AMDGPU's scalar unit has no 64-bit multiply, and branches through a mask.
+  bool Scalar = T.kind() == Target::AMDGPU;
   double Cost = 0;
-  for (const Guard::Condition &C : G.conditions())
+  for (const Guard::Condition &C : G.conditions()) {
     Cost += 1.5 + (C.Range.Lo != 0) + 0.5 * Program.operands(C.Value).size();
-  return Cost ? Cost + 3 : 0;
+    if (Program[C.Value].Op == Opcode::Mul)
+      Cost += Scalar ? 5 : 2;
+  }
+  return Cost ? Cost + (Scalar ? 6 : 3) : 0;
 }
 
 Version KernelNarrower::prepare(const Body &Source, Assume How) {

@@ -13,8 +13,10 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/MDBuilder.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 using namespace gpuidx;
 
 static constexpr const char *PassName = "gpuidx-ranges";
@@ -28,6 +30,13 @@ static bool addRange(Instruction &I, Builtin Which,
   uint64_t Least = Which.isSize() && (Which.What != Builtin::GridSize ||
                                       T.hasWholeBlocks(*I.getFunction()));
   if (Largest >= maxUIntN(Bits))
+    return false;
+  // With this range `block * 256 + thread` would become an `or`, which NVIDIA's
+  // multiply-add cannot absorb. Our own analyses read the limits directly.
+  if (T.kind() == Target::NVPTX && Which.What == Builtin::ThreadId &&
+      any_of(I.users(), [](User *By) {
+        return match(By, m_c_Add(m_Shl(m_Value(), m_ConstantInt()), m_Value()));
+      }))
     return false;
   ConstantRange Range(APInt(Bits, Least), APInt(Bits, Largest + 1));
   ConstantRange Known = computeConstantRange(&I, /*ForSigned=*/false);
