@@ -107,6 +107,9 @@ static cl::opt<bool>
     TryGrains("try-grains",
               cl::desc("Check each grain and, on a GPU, name the fastest"),
               cl::cat(CheckFlags));
+static cl::opt<bool> NoTiming("no-timing",
+                              cl::desc("On a GPU, only check the results"),
+                              cl::cat(CheckFlags));
 static cl::opt<uint64_t>
     Ulp("ulp",
         cl::desc("How far floats may differ (default: 0, or 8 where pow was "
@@ -262,7 +265,7 @@ static Error runLaunch(Device &On, ArrayRef<Version> Versions,
     if (On.canTime() && !Found->Fault.empty())
       break;
   }
-  if (!On.canTime() || !R.passed())
+  if (!On.canTime() || NoTiming || !R.passed())
     return Error::success();
   if (Error E = measure(C, Versions.front(), L.Kernel, R.Timed))
     return E;
@@ -326,7 +329,7 @@ static std::vector<std::pair<std::string, driver::OptimizeOptions>> wanted() {
 static Expected<ExitCode> runAll(Device &On, ArrayRef<Version> Versions,
                                  ArrayRef<Launch> Launches) {
   Setup S{On.name()};
-  if (On.canTime())
+  if (On.canTime() && !NoTiming)
     if (Error E = On.copyBandwidth().moveInto(S.CopyBandwidth))
       return E;
   std::vector<LaunchResult> Results;
