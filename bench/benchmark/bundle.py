@@ -16,6 +16,11 @@ LAUNCH_FILE_VERSION = 1
 PROGRAMS = ("transpose-stock", "transpose-gpuidx")
 # Its default size, and launches so small that they show the cost on the host.
 PROGRAM_ARGS = ((), ("2", "20000"))
+SWEEPS = {
+    "sweep-division": ["division.cu"],
+    "sweep-pow": ["pow.cu"],
+    "sweep-pow-ftz": ["pow.cu", "-fgpu-flush-denormals-to-zero", "-DFLUSHING"],
+}
 
 
 class Writer:
@@ -85,6 +90,19 @@ class Writer:
             for name in PROGRAMS
         ]
 
+    def sweeps(self) -> list[dict[str, Any]]:
+        """The programs that try pow and division on the card's own estimates."""
+        tools, entries = self.tools, []
+        flags = ["-x", "cuda", f"--cuda-path={tools.cuda}", f"--offload-arch={self.arch}"]
+        flags += [f"-fpass-plugin={tools.plugin}", "-std=c++17", "-O3", "-w", "-s"]
+        libraries = [f"-L{tools.cuda / 'lib64'}", "-lcudart_static", "-static-libstdc++"]
+        for name, (source, *more) in SWEEPS.items():
+            path = f"programs/{name}"
+            files = BENCH / "sweeps" / source, "-o", self.folder / path
+            run(tools.llvm / "clang++", *flags, *more, *files, *libraries)
+            entries.append({"name": name, "path": path, "args": []})
+        return entries
+
     def write_json(self, path: str, value: dict[str, Any]) -> None:
         (self.folder / path).write_text(json.dumps(value, indent=1) + "\n")
 
@@ -117,8 +135,8 @@ def write_bundle(
             entries.append(writer.case(case, columns))
         programs = []
         if with_programs:
-            progress("building the example program")
-            programs = writer.programs()
+            progress("building the example program and the sweeps")
+            programs = writer.programs() + writer.sweeps()
         manifest = {"version": FORMAT_VERSION, "arch": arch, "compare": compare}
         writer.write_json("bundle.json", manifest | {"cases": entries, "programs": programs})
         if folder.exists():

@@ -49,7 +49,7 @@ def draw(counts: dict[str, Any], times: dict[str, Any] | None, path: Path) -> No
         timed = [row for row in times["rows"] if row["columns"]]
         panels.insert(0, (f"Speed-up measured on {times['device']}", timed, "seconds"))
 
-    figure = Figure(figsize=(5 * len(panels), 5.6), layout="constrained")
+    figure = Figure(figsize=(6 * len(panels), 5.6), layout="constrained")
     for axes, panel in zip(figure.subplots(1, len(panels), squeeze=False)[0], panels, strict=True):
         draw_panel(axes, *panel)
     handles, labels = figure.axes[0].get_legend_handles_labels()

@@ -125,7 +125,7 @@ def all_command(options: argparse.Namespace, tools: Toolchain) -> int:
 
 
 def cost_command(options: argparse.Namespace, tools: Toolchain) -> int:
-    rows = cost.measure(tools, max(options.repeats, 1), progress)
+    rows = cost.measure(tools, max(options.size, 1), max(options.repeats, 1), progress)
     progress("")
     print(tables.as_text(tables.cost(rows)))
     if options.json:
@@ -136,7 +136,7 @@ def cost_command(options: argparse.Namespace, tools: Toolchain) -> int:
 def publish_command(options: argparse.Namespace) -> int:
     publish.refresh(options.docs / "benchmark.md", options.results)
     counts, times = options.results / "counts.json", options.results / "times.json"
-    draw_chart(counts, times, options.docs / "benchmark.svg")
+    draw_chart(counts, times if times.exists() else None, options.docs / "benchmark.svg")
     return PASSED
 
 
@@ -181,6 +181,7 @@ def make_parser() -> argparse.ArgumentParser:
     command.set_defaults(action=bundle_command)
 
     command = commands.add_parser("cost", parents=[built], help="measure compile time and memory")
+    command.add_argument("--size", type=int, default=50, help="of the smaller inputs; default: 50")
     command.add_argument("--repeats", type=int, default=5, help="default: %(default)s")
     command.add_argument("--json", type=Path, metavar="FILE", help="also write the results here")
     command.set_defaults(action=cost_command)

@@ -11,7 +11,6 @@ from . import BENCH, BenchError
 from .count import ARCHS
 from .toolchain import Command, Toolchain
 
-SMALL, LARGE = 50, 500
 GROWTH_LIMIT = 15
 
 
@@ -79,23 +78,23 @@ def comparison(what: str, arch: str, pair: list[Usage], limit: float | None) -> 
     return {"what": what, "arch": arch, "limit": limit} | figures
 
 
-def plugin_cost(tools: Toolchain, arch: str, repeats: int) -> Iterator[dict[str, Any]]:
+def plugin_cost(tools: Toolchain, arch: str, size: int, repeats: int) -> Iterator[dict[str, Any]]:
     """Clang's device compile, to assembly, without the plugin and with it."""
     for what, source, limit in (
         ("plain.cu", BENCH / "kernels/plain.cu", 1.5),
-        ("nothing to gain", write_source(tools, nothing_to_gain, SMALL), 1.05),
+        ("nothing to gain", write_source(tools, nothing_to_gain, size), 1.05),
     ):
         stock = [*tools.clang(arch), "-S", source, "-o", "-"]
         pair = least([stock, [*stock, f"-fpass-plugin={tools.plugin}"]], repeats)
         yield comparison(f"plugin, {what}", arch, pair, limit)
 
 
-def growth(tools: Toolchain, arch: str, repeats: int) -> Iterator[dict[str, Any]]:
+def growth(tools: Toolchain, arch: str, size: int, repeats: int) -> Iterator[dict[str, Any]]:
     """The optimizer alone: parsing CUDA's headers would hide how it grows."""
     driver: Command = [tools.tool("gpuidx-opt"), f"--arch={arch}", "--emit=bc", "-o", "-"]
     modes = {"stock": ["--stock"], "inplace": [], "planned": [f"--plan={tools.scratch / 'plan'}"]}
     for what, make in (("10x the kernels", many_kernels), ("10x the length", long_kernel)):
-        sources = (write_source(tools, make, count) for count in (SMALL, LARGE))
+        sources = (write_source(tools, make, count) for count in (size, 10 * size))
         inputs = [tools.get(source, arch, "unoptimized").assembly for source in sources]
         for mode, flags in modes.items():
             pair = least([[*driver, *flags, path] for path in inputs], repeats)
@@ -104,12 +103,12 @@ def growth(tools: Toolchain, arch: str, repeats: int) -> Iterator[dict[str, Any]
 
 
 def measure(
-    tools: Toolchain, repeats: int, progress: Callable[[str], None]
+    tools: Toolchain, size: int, repeats: int, progress: Callable[[str], None]
 ) -> list[dict[str, Any]]:
     rows = []
     for arch in ARCHS:
         for part in (plugin_cost, growth):
-            for row in part(tools, arch, repeats):
+            for row in part(tools, arch, size, repeats):
                 progress(f"measured {row['what']} on {arch}")
                 rows.append(row)
     return rows

@@ -8,8 +8,12 @@ from typing import Any
 from . import BenchError, results, tables
 from .toolchain import is_ours
 
-# Two timings of the same code differ by up to about this much.
+# A smaller difference between two times is not listed as a loss.
 NOISE = 1.02
+NO_HARDWARE = (
+    "**No time has been measured on a GPU.** The CUDA and HIP devices, and so the timing and the\n"
+    "bundle's launcher, have met only stand-in libraries, built against the vendors' headers."
+)
 
 
 def losses(rows: list[results.Row]) -> tables.Table:
@@ -38,18 +42,32 @@ def times_section(times: dict[str, Any]) -> Iterator[str]:
 
 
 def sections(folder: Path) -> dict[str, list[str]]:
-    counts, times, cost = (results.load(folder / f"{n}.json") for n in ("counts", "times", "cost"))
+    counts, cost = (results.load(folder / f"{name}.json") for name in ("counts", "cost"))
     by_arch = results.grouped(counts["rows"], "arch").items()
+    return timed_sections(folder / "times.json") | {
+        "counts": [tables.as_markdown(tables.counts(arch, rows)) for arch, rows in by_arch]
+        + results.problems(counts["rows"]),
+        "cost": [tables.as_markdown(tables.cost(cost["rows"]))],
+    }
+
+
+def timed_sections(path: Path) -> dict[str, list[str]]:
+    if not path.exists():
+        unmeasured = {name: ["Not measured."] for name in ("times", "losses", "programs")}
+        return unmeasured | {"hardware": [NO_HARDWARE]}
+    times = results.load(path)
+    other = "CUDA" if times["arch"].startswith("gfx") else "HIP"
     return {
+        "hardware": [
+            f"The times are from one {times['device']}, and there are none for other cards.\n"
+            f"**The {other} device has met only a stand-in library.**"
+        ],
         "times": list(times_section(times)),
         "losses": [tables.as_markdown(losses(times["rows"]))],
         "programs": [
             f"```text\n$ programs/{program['name']}\n{program['output'].rstrip()}\n```"
             for program in times["programs"]
         ],
-        "counts": [tables.as_markdown(tables.counts(arch, rows)) for arch, rows in by_arch]
-        + results.problems(counts["rows"]),
-        "cost": [tables.as_markdown(tables.cost(cost["rows"]))],
     }
 
 

@@ -142,7 +142,11 @@ class SassThread(Thread):
         d, opcode = decode(instruction.text), instruction.opcode
         if not self.read(d.guard) or NO_EFFECT.match(opcode):
             return
-        if d.row and len(d.sources) <= len(d.row[2]):
+        if opcode == "VOTEU.ANY" and d.sources == ["PT"] and d.results[1:] == ["UPT"]:
+            # ptxas asks who is active to let one lane do a whole warp's atomics. If all were, the
+            # highest would act for this thread, and its atomic would go missing from the trace.
+            self.put(d.results[:1], 1 << self.special["SR_LANEID"])
+        elif d.row and len(d.sources) <= len(d.row[2]):
             self.compute(d, instruction.immediate, *d.row[1:])
         elif opcode in ("BRA", "BRA.U", "CALL.REL.NOINC", "EXIT"):
             if all(self.read(operand) for operand in d.sources if operand[0] != "`"):

@@ -253,6 +253,12 @@ class Cases:
             stored(t, "i", 3) + stored(t, "i", 1, 4) + stored(t, "Q", 1, 0, 1), [96, 1, 9, 14, 7]
         )
 
+    def test_atomic_of_one_lane(self) -> None:
+        t = self.one("leader", "i32:5", buffers={0: "i32:10"})
+        if self.suffix == ".ptx":  # AMDGPU counts its lanes in exec, which the tracer keeps full
+            self.assertEqual(stored(t, "i", 1), [15])
+        self.assertEqual([a.kind for a in t.accesses], ["atomic"])
+
     def test_floats(self) -> None:
         for x, y, n in [
             (1.7, -3.3, 5),

@@ -165,6 +165,10 @@ KERNEL warp(int *o, u64 *sum, const int *a) {
   o[2] = atomicAdd(o + 4 + GID, 5);
   atomicAdd(sum + GID, 7ull);
 }
+KERNEL leader(int *o, int v) {
+  if (TID(x) == 0)
+    atomicAdd(o, v);
+}
 KERNEL floats(double *o, const double *a, i64 n) {
   double x = a[2 * GID], y = a[2 * GID + 1];
   float f = x, g = y;
