@@ -114,6 +114,38 @@ KERNEL chosen_min(float *out, const float *in, int n) {
     out[blockIdx.x] = s[0];
 }
 
+// Of two elements, `?:` chooses an address.
+#define PICK(Value, Result)                                                    \
+  u32 t = threadIdx.x;                                                         \
+  s[t] = Value;                                                                \
+  __syncthreads();                                                             \
+  for (u32 k = 128; k > 0; k /= 2) {                                           \
+    if (t < k)                                                                 \
+      s[t] = Result;                                                           \
+    __syncthreads();                                                           \
+  }                                                                            \
+  if (t == 0)                                                                  \
+    out[blockIdx.x] = s[0];
+
+// LAUNCH: picked_max 3 256 buf:i32:3 buf:i32:701:random=-9999..9999 i32:701 => warp256
+KERNEL picked_max(int *out, const int *in, int n) {
+  __shared__ int s[512];
+  PICK(ID < n ? in[ID] : -99999, s[t] > s[t + k] ? s[t] : s[t + k])
+}
+
+// LAUNCH: picked_min 9 256 buf:f32:9 buf:f32:2304:fill=0/-0.0/nan/1/-0.0/0/0 i32:2304 => warp256
+KERNEL picked_min(float *out, const float *in, int n) {
+  __shared__ float s[512];
+  PICK(ID < n ? in[ID] : __builtin_inff(), s[t + k] < s[t] ? s[t + k] : s[t])
+}
+
+// LAUNCH: picked_other 3 256 buf:i32:3 buf:i32:701:random=-9999..9999 i32:701 => narrow|none
+KERNEL picked_other(int *out, const int *in, int n) {
+  __shared__ int s[512];
+  s[threadIdx.x + 256] = 7;
+  PICK(ID < n ? in[ID] : -99999, s[t] > s[t + k] ? s[t] : s[t + 256])
+}
+
 // LAUNCH: stored_max 3 256 buf:i32:3 buf:i32:701:random=-9999..9999 i32:701 => warp256
 KERNEL stored_max(int *out, const int *in, int n) {
   __shared__ int s[256];

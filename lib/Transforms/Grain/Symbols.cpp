@@ -34,6 +34,14 @@ Symbol SymbolicEvaluator::whole(Tree T) {
   return wordsOf(Trees.emplace_back(std::move(T)));
 }
 
+Symbol SymbolicEvaluator::either(Alternatives Both) {
+  Symbol S;
+  if ((Both.IfTrue.integer() && Both.IfFalse.integer()) ||
+      (Both.IfTrue.Variable && Both.IfFalse.Variable))
+    S.Either = &Choices.emplace_back(std::move(Both));
+  return S;
+}
+
 Symbol SymbolicEvaluator::leaf(Value *V, unsigned Thread) {
   return bitsOf(V) <= 64 ? whole({V, Thread}) : Symbol();
 }
@@ -181,7 +189,23 @@ Symbol SymbolicEvaluator::evaluate(Instruction &I, ArrayRef<Symbol> In) {
   if (isa<SelectInst>(I) && In[0].integer())
     return In[*In[0].integer() ? 1 : 2];
   if (isa<SelectInst>(I) && In[0].Compares)
-    return choose(*In[0].Compares, In[1], In[2]);
+    return In[1].tree() ? choose(*In[0].Compares, In[1], In[2])
+                        : either({*In[0].Compares, In[1], In[2]});
+  if (isa<ZExtInst>(I) && In[0].Compares)
+    return either({*In[0].Compares,
+                   {ConstantInt::get(I.getType(), 1)},
+                   {ConstantInt::get(I.getType(), 0)}});
+  if (const Alternatives *Both = In.back().Either ? In.back().Either
+                                                  : In.front().Either) {
+    auto Given = [&](const Symbol &Taken) {
+      SmallVector<Symbol, 3> Operands(In);
+      for (Symbol &Operand : Operands)
+        if (Operand.Either == Both)
+          Operand = Taken;
+      return evaluate(I, Operands);
+    };
+    return either({Both->By, Given(Both->IfTrue), Given(Both->IfFalse)});
+  }
   if (isa<CmpInst>(I) && I.getType()->isIntegerTy() &&
       all_of(In, [&](const Symbol &Side) {
         return Side.tree() &&

@@ -8,8 +8,10 @@
 
 namespace gpuidx {
 
+struct Alternatives;
+
 /// A constant, an address in shared memory, parts of trees, a comparison of two
-/// trees, or else unknown.
+/// trees, one of two constants or addresses, or else unknown.
 struct Symbol {
   /// Shuffles move 32 bits, so a wider tree travels as two words.
   struct Word {
@@ -33,6 +35,7 @@ struct Symbol {
   llvm::SmallVector<Word, 2> Words;
   std::optional<Comparison> Compares;
   std::optional<Unfinished> Nearly;
+  const Alternatives *Either = nullptr;
 
   std::optional<uint64_t> integer() const {
     if (auto *C = llvm::dyn_cast_or_null<llvm::ConstantInt>(Number))
@@ -41,6 +44,12 @@ struct Symbol {
   }
   /// The tree whose bits this is, all of them and in order.
   const Tree *tree() const;
+};
+
+/// In C++, `s[i] < s[j] ? s[i] : s[j]` chooses an address, and then loads.
+struct Alternatives {
+  Symbol::Comparison By;
+  Symbol IfTrue, IfFalse;
 };
 
 /// Evaluates instructions that touch neither memory nor other threads.
@@ -54,11 +63,13 @@ public:
 
 private:
   Symbol whole(Tree T);
+  Symbol either(Alternatives Both);
   Symbol combine(llvm::Type *Ty, const Combiner &Op, Symbol X, Symbol Y);
   Symbol combineByWords(llvm::Type *Ty, const Combiner &Op, const Symbol &X,
                         const Symbol &Y);
 
   std::deque<Tree> Trees;
+  std::deque<Alternatives> Choices;
 };
 
 } // namespace gpuidx

@@ -82,6 +82,7 @@ private:
   Symbol compute(Thread &Self, Instruction &I, unsigned Depth);
   Cell *cell(const Symbol &Address, Type *Accessed);
   bool access(Thread &Self, Instruction &I);
+  bool access(Thread &Self, Instruction &I, const Symbol &Address);
   bool branch(Thread &Self, Instruction &I);
   bool runBothWays(Thread &Self, BranchInst &Branch);
   bool step(Thread &Self);
@@ -188,9 +189,23 @@ Cell *BlockRun::cell(const Symbol &Address, Type *Accessed) {
 
 bool BlockRun::access(Thread &Self, Instruction &I) {
   Value *Pointer = getLoadStorePointerOperand(&I);
-  Cell *C = Pointer && !I.isVolatile() && !I.isAtomic()
-                ? cell(get(Self, Pointer), getLoadStoreType(&I))
-                : nullptr;
+  if (!Pointer || I.isVolatile() || I.isAtomic())
+    return false;
+  Symbol Address = get(Self, Pointer);
+  if (!Address.Either || !isa<LoadInst>(I))
+    return access(Self, I, Address);
+  if (!access(Self, I, Address.Either->IfTrue))
+    return false;
+  Symbol IfTrue = Self.Values[&I];
+  if (!access(Self, I, Address.Either->IfFalse))
+    return false;
+  Symbol &Loaded = Self.Values[&I];
+  Loaded = Evaluator.choose(Address.Either->By, IfTrue, Loaded);
+  return true;
+}
+
+bool BlockRun::access(Thread &Self, Instruction &I, const Symbol &Address) {
+  Cell *C = cell(Address, getLoadStoreType(&I));
   int Me = Self.Id;
   auto OnlyMe = [&](int Who) { return Who == Cell::Nobody || Who == Me; };
   if (!C || !OnlyMe(C->Writer))
