@@ -68,14 +68,29 @@ void gpuidx::tidy(Function &F, FunctionAnalysisManager &FAM, bool Thorough) {
   FAM.clear(F, F.getName());
 }
 
+/// Narrowing builds an index where it is used, so L may hold a quotient that is
+/// the same in every round, and will be hoisted.
+static bool dividesInEachRound(const Loop &L) {
+  SmallPtrSet<const Instruction *, 32> Varying;
+  SmallVector<const Instruction *> Pending;
+  for (BasicBlock *Block : L.blocks())
+    for (Instruction &I : *Block)
+      if ((isa<PHINode>(I) || I.mayReadFromMemory()) &&
+          Varying.insert(&I).second)
+        Pending.push_back(&I);
+  while (!Pending.empty())
+    for (const User *By : Pending.pop_back_val()->users())
+      if (auto *I = cast<Instruction>(By);
+          L.contains(I) && Varying.insert(I).second)
+        Pending.push_back(I);
+  return any_of(Varying, isSmallQuotient);
+}
+
 void gpuidx::keepLoopsRolled(Function &F) {
   DominatorTree DT(F);
   LoopInfo LI(DT);
   for (Loop *L : LI.getLoopsInPreorder())
     if (L->isInnermost() && !hasUnrollTransformation(L) &&
-        any_of(L->blocks(), [](BasicBlock *Block) {
-          return any_of(*Block,
-                        [](Instruction &I) { return isSmallQuotient(&I); });
-        }))
+        dividesInEachRound(*L))
       L->setLoopAlreadyUnrolled();
 }
