@@ -77,7 +77,7 @@ double CostModel::division(Instruction &I, const Division &D) {
     KnownBits Known = computeKnownBits(D.Dividend, I.getDataLayout());
     if (Known.countMaxActiveBits() > 32)
       return 31;
-    return Program.target().kind() == Target::AMDGPU ? 24 : 28;
+    return Program.target().kind() == Target::AMDGPU ? 21 : 28;
   }
   // They share and hoist a 32-bit reciprocal, as we do.
   constexpr double Reciprocal = 7;

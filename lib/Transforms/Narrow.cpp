@@ -26,6 +26,8 @@ static constexpr const char *PassName = "gpuidx-narrow";
 
 /// A copy must save this much, in instructions and as a share of the kernel.
 static constexpr double LeastSaving = 4, LeastShareSaved = 0.05;
+/// Beside a second copy, AMDGPU's back end does worse than the estimate.
+static constexpr double LeastShareSavedByScalarGuard = 0.08;
 /// A launch that fails the guard pays for it too.
 static constexpr double MostGuardCost = 30;
 
@@ -169,8 +171,12 @@ bool KernelNarrower::run() {
   StringRef Obstacle = whyNoGuard();
   double Before = estimateCost(F, Program);
   Body Original = Body::takeFrom(F);
-  auto Pays = [](double Cost, double Instead) {
-    return Instead - Cost >= std::max(LeastSaving, LeastShareSaved * Instead);
+  auto Pays = [&](const Version &V, double Instead) {
+    bool Guarded = !V.Conditions.conditions().empty();
+    double Share = Guarded && T.kind() == Target::AMDGPU
+                       ? LeastShareSavedByScalarGuard
+                       : LeastShareSaved;
+    return Instead - V.Cost >= std::max(LeastSaving, Share * Instead);
   };
 
   Version Prepared = prepare(Original, Assume::IfLikely);
@@ -180,12 +186,12 @@ bool KernelNarrower::run() {
       Free ? Prepared : Strict.emplace(prepare(Original, Assume::Nothing)),
       Assume::Nothing);
   double Unguarded = std::min(Best.Cost, Before);
-  bool Keep = Pays(Best.Cost, Before), Wanted = false;
+  bool Keep = Pays(Best, Before), Wanted = false;
   for (Assume How : {Assume::Nothing, Assume::IfLikely}) {
     if (Free && How == Assume::Nothing)
       continue;
     Version Next = finish(Prepared, How);
-    if (!Pays(Next.Cost, Unguarded) || Next.Cost >= Best.Cost ||
+    if (!Pays(Next, Unguarded) || Next.Cost >= Best.Cost ||
         guardCost(Next.Conditions) >
             MostGuardCost * (How == Assume::Nothing ? 4 : 1))
       continue;
