@@ -50,6 +50,15 @@ KERNEL scratch(int *x, int from) {
   x[ID] = own[from];
 }
 
+// CHECK-LABEL: kernel scratch_argument
+// CHECK: no grain: it may change an argument that is passed by value
+struct Twelve { int at[12]; };
+KERNEL scratch_argument(int *x, int from, Twelve p) {
+  int *own = (int *)((u64(p.at) + 15) & ~15ULL);
+  own[x[ID] & 3] = ID;
+  x[ID] = own[from];
+}
+
 // CHECK-LABEL: kernel wide
 // CHECK: no grain: {{its elements are as wide|it would need too many}}
 using Eight = float __attribute__((ext_vector_type(8)));
@@ -121,4 +130,19 @@ KERNEL misses_one(int *out, const int *in) {
 KERNEL all_use_it(int *out, const int *in) {
   TREE(in[ID], s[t] += s[t + k], __syncthreads())
   out[ID] = s[0];
+}
+
+// Only the warps beyond n may leave.
+// CHECK-LABEL: kernel tail_leaves
+// CHECK: no grain: some threads leave before the others combine their values
+KERNEL tail_leaves(int *out, const int *in, int n, int inside, int beyond) {
+  int v = 0, leaves = beyond;
+  if (ID < n)
+    v = in[ID], leaves = inside;
+  if (leaves)
+    return;
+  for (int d = Warp / 2; d; d /= 2)
+    v += wordDown(v, d);
+  if (threadIdx.x % Warp == 0)
+    __atomic_fetch_add(out, v, 0);
 }

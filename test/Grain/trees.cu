@@ -181,3 +181,25 @@ KERNEL block_rows(int *out, const int *in, u32 rows, u32 n) {
   if (t == 0)
     out[blockIdx.x] = s[0];
 }
+
+// The code before the tree and the code after it share their way out.
+// LAUNCH: one_error_path 3 256 buf:f32:3 buf:f32:701:random=0..9 buf:f32:1 i32:701 => warp256
+KERNEL one_error_path(float *out, const float *in, float *error, int n) {
+  __shared__ float s[256];
+  float v = ID < n ? in[ID] : 0;
+  if (v < 0)
+    goto fail;
+  v = v * v / 3;
+  if (v > 100)
+    goto fail;
+  halve(s, v, blockDim.x, OP(a + b));
+  if (threadIdx.x != 0)
+    return;
+  if ((v = s[0]) > 1e30f)
+    goto fail;
+  out[blockIdx.x] = v;
+  return;
+fail:
+  *error = v;
+  __builtin_trap();
+}

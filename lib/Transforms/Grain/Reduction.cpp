@@ -17,6 +17,7 @@
 #include "../Simplify.h"
 #include "Cut.h"
 #include "Jam.h"
+#include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -41,6 +42,7 @@ public:
 
 private:
   bool chooseLayout(IndexAnalysis &Analysis, unsigned Grain);
+  bool mayLeave(BasicBlock *From) const;
   StringRef check(Lanes &L, const Options &Opts);
   IdMap idsFor(IRBuilderBase &B, Value *Id);
   Value *combine(IRBuilderBase &B, SmallVector<Value *> Values);
@@ -100,6 +102,15 @@ bool ReductionGrain::chooseLayout(IndexAnalysis &Analysis, unsigned Grain) {
   return true;
 }
 
+/// Whether a thread at From may return without getting to the tree.
+bool ReductionGrain::mayLeave(BasicBlock *From) const {
+  df_iterator_default_set<BasicBlock *> Seen;
+  Seen.insert(Shape.End);
+  return any_of(depth_first_ext(From, Seen), [](BasicBlock *Block) {
+    return isa<ReturnInst>(Block->getTerminator());
+  });
+}
+
 StringRef ReductionGrain::check(Lanes &L, const Options &Opts) {
   if (!L.failure().empty())
     return L.failure();
@@ -108,11 +119,9 @@ StringRef ReductionGrain::check(Lanes &L, const Options &Opts) {
            "elements already";
   for (BasicBlock *Block : Before) {
     const TailTest *Test = L.tailTest(Block);
-    // All threads of the block must get to the tree, or none.
-    bool Leaves = any_of(successors(Block), [&](BasicBlock *Next) {
-      return isa<ReturnInst>(Next->getTerminator()) && Next != Shape.End;
-    });
-    if (Leaves && (Test || L.detour(Block) || !is_contained(L.blocks(), Block)))
+    // All threads of the block must get to the tree, or none. Past a failed
+    // tail test, nothing is known to be the same in all of them.
+    if (Test && mayLeave(Block->getTerminator()->getSuccessor(!Test->Stay)))
       return "some threads leave before the others combine their values";
     auto *Compare =
         Test ? dyn_cast<ICmpInst>(
@@ -175,6 +184,12 @@ Value *ReductionGrain::oneByOne(IRBuilderBase &B, Value *First) {
       Map[Holder] = V;
     Map[Shape.End] = Computed;
     copyBlocks(Before, Map);
+    // Code that the finish shares, such as an error's, is not reached from it.
+    for (BasicBlock *Block : Before)
+      for (PHINode &Phi : cast<BasicBlock>(Map[Block])->phis())
+        Phi.removeIncomingValueIf(
+            [&](unsigned N) { return Phi.getIncomingBlock(N) == Computed; },
+            /*DeletePHIIfEmpty=*/false);
     auto *Start = cast<BasicBlock>(Map[Before.front()]);
     Value *V = Map.count(Leaf) ? static_cast<Value *>(Map[Leaf]) : Leaf;
     if (!Merges) {

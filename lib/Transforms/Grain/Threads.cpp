@@ -75,16 +75,8 @@ StringRef gpuidx::whyBoundToThread(const Instruction &I, const Target &T) {
     return "it has a volatile or atomic access";
   if (isa<AllocaInst>(I))
     return "it keeps an array in local memory";
-  if (const Value *Pointer = getLoadStorePointerOperand(&I)) {
-    SmallVector<const Value *, 4> Objects;
-    getUnderlyingObjects(Pointer, Objects, nullptr, /*MaxLookup=*/0);
-    for (const Value *Object : Objects) {
-      auto *A = dyn_cast<Argument>(Object);
-      if (A && A->hasByValAttr() && !T.constantBytes(*A))
-        return "it changes an argument that is passed by value";
-    }
+  if (isa<LoadInst, StoreInst>(I))
     return {};
-  }
   auto *Call = dyn_cast<CallBase>(&I);
   if (!Call)
     return I.mayReadOrWriteMemory() ? "it accesses memory in an unknown way"
@@ -112,11 +104,14 @@ StringRef gpuidx::whyBoundToThread(const Instruction &I, const Target &T) {
 StringRef gpuidx::whyBoundToThread(const Function &Kernel, const Target &T) {
   if (T.launchesInClusters(Kernel))
     return "its blocks are launched in clusters";
-  for (const Argument &A : Kernel.args())
+  for (const Argument &A : Kernel.args()) {
+    if (A.hasByValAttr() && !A.use_empty() && !T.constantBytes(A))
+      return "it may change an argument that is passed by value";
     if (!T.isSupplied(A) && !T.builtin(A) &&
         !all_of(A.users(),
                 [&](const User *By) { return T.builtin(*By).has_value(); }))
       return "it uses a thread attribute that a grain would change";
+  }
   return {};
 }
 
