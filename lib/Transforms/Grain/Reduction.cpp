@@ -119,9 +119,9 @@ StringRef ReductionGrain::check(Lanes &L, const Options &Opts) {
            "elements already";
   for (BasicBlock *Block : Before) {
     const TailTest *Test = L.tailTest(Block);
-    // All threads of the block must get to the tree, or none. Past a failed
-    // tail test, nothing is known to be the same in all of them.
-    if (Test && mayLeave(Block->getTerminator()->getSuccessor(!Test->Stay)))
+    // All threads of the block must get to the tree, or none. Past a tail test
+    // they may differ, and a lane that left would take the later ones with it.
+    if (Test && mayLeave(Block))
       return "some threads leave before the others combine their values";
     auto *Compare =
         Test ? dyn_cast<ICmpInst>(
