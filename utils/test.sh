@@ -1,17 +1,21 @@
 #!/usr/bin/env bash
 # Installs what is missing, builds gpuidx and runs its tests. No GPU is needed.
 #
-# usage: utils/test.sh [--frontends] [LIT-OPTION...]      for example --filter=Driver/
+# usage: utils/test.sh [--llvm=19] [--frontends] [LIT-OPTION...]    such as --filter=Driver/
 #   --frontends  also install numba-cuda, Triton, Taichi and Julia, and so run their tests
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-groups=(build test) options=()
+groups=(build test) options=() major=22 folder=build
 for option; do
-  if [ "$option" = --frontends ]; then groups+=(frontends); else options+=("$option"); fi
+  case $option in
+    --frontends) groups+=(frontends) ;;
+    --llvm=19) groups+=(llvm-19) major=19 folder=build-19 ;;
+    *) options+=("$option") ;;
+  esac
 done
 
 utils/setup.sh "${groups[@]}"
 . utils/env.sh
-utils/build.sh
-lit -sv build/test "${options[@]}"
+utils/build.sh --llvm=$major
+lit -sv $folder/test "${options[@]}"

@@ -203,8 +203,8 @@ PreservedAnalyses RangesPass::run(Module &M, ModuleAnalysisManager &) {
     Notes Report;
     if (Facts)
       Report.done(PassName, "RangesAdded", nullptr,
-                  "added " + Twine(Facts) +
-                      " facts about ids, sizes and extents");
+                  "added " + Twine(Facts) + (Facts == 1 ? " fact" : " facts") +
+                      " about ids, sizes and extents");
     Report.emit(F);
     return Facts || Promised;
   });

@@ -247,5 +247,7 @@ void gpuidx::simplifyUnderGuard(Function &F, Guard &G, Assume How,
   }
   if (Settled)
     Report.done("gpuidx-narrow", "FoldedChecks", nullptr,
-                "folded " + Twine(Settled) + " checks that cannot fail");
+                "folded " + Twine(Settled) +
+                    (Settled == 1 ? " check" : " checks") +
+                    " that cannot fail");
 }

@@ -195,8 +195,8 @@ Symbol SymbolicEvaluator::evaluate(Instruction &I, ArrayRef<Symbol> In) {
     return either({*In[0].Compares,
                    {ConstantInt::get(I.getType(), 1)},
                    {ConstantInt::get(I.getType(), 0)}});
-  if (const Alternatives *Both = In.back().Either ? In.back().Either
-                                                  : In.front().Either) {
+  if (const Alternatives *Both =
+          In.back().Either ? In.back().Either : In.front().Either) {
     auto Given = [&](const Symbol &Taken) {
       SmallVector<Symbol, 3> Operands(In);
       for (Symbol &Operand : Operands)
