@@ -28,6 +28,10 @@ inline llvm::Triple triple(const llvm::Module &M) {
 
 /// Whether NVPTX's back end takes llvm.exp2, or only an intrinsic of its own.
 constexpr bool NVPTXSelectsExp2 = LLVM_VERSION_MAJOR >= 22;
+/// Whether its launch bounds are function attributes, and not annotations.
+constexpr bool NVPTXBoundsAreAttributes = LLVM_VERSION_MAJOR >= 21;
+/// Whether AMDGPU's back end divides by a 64-bit constant with a multiply.
+constexpr bool AMDGPUExpandsWideConstantDivision = LLVM_VERSION_MAJOR >= 22;
 
 #if LLVM_VERSION_MAJOR >= 22
 

@@ -170,7 +170,9 @@ std::optional<Polynomial> IndexAnalysis::limitByTripCount(const Induction &IV) {
       if (!Other || !G.require(Other->Stride.Lo, Interval::atLeast(1), How))
         return false;
       std::optional<Polynomial> Limit = limitByTest(*Other);
-      if (!Limit && !(Limit = limitByInequality(*Other)))
+      if (!Limit)
+        Limit = limitByInequality(*Other);
+      if (!Limit)
         return false;
       Polynomial Steps = G.quotient(*Limit - Other->Start.Lo, Other->Stride.Lo);
       // A stride's bounds may be empty if the loop never goes round.
@@ -186,8 +188,11 @@ std::optional<Polynomial> IndexAnalysis::limitByTripCount(const Induction &IV) {
 std::optional<Bounds> IndexAnalysis::loopBounds(PHINode &Phi, const Loop &L) {
   if (std::optional<Induction> IV = induction(Phi, L)) {
     std::optional<Polynomial> Limit = limitByTest(*IV);
-    if (Limit || (Limit = limitByInequality(*IV)) ||
-        (Limit = limitByTripCount(*IV)))
+    if (!Limit)
+      Limit = limitByInequality(*IV);
+    if (!Limit)
+      Limit = limitByTripCount(*IV);
+    if (Limit)
       return IV->orient({IV->Start.Lo, *Limit});
     return std::nullopt;
   }

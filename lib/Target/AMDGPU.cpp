@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Targets.h"
+#include "gpuidx/Compat.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -247,6 +248,13 @@ class AMDGPUTarget final : public Target {
     }
   }
 
+  /// ds_bpermute came with gfx8. On RDNA it may stay within 32 lanes.
+  bool canShuffle(const Function &Kernel) const override {
+    StringRef CPU = Kernel.getFnAttribute("target-cpu").getValueAsString();
+    return CPU.starts_with("gfx8") || CPU.starts_with("gfx9") ||
+           warpSize(Kernel) == 32;
+  }
+
   Value *shuffleXor(IRBuilderBase &B, Value *Data, Value *Lane,
                     unsigned Mask) const override {
     Value *From =
@@ -269,7 +277,7 @@ class AMDGPUTarget final : public Target {
   }
 
   bool expandsWideConstantDivision() const override {
-    return LLVM_VERSION_MAJOR >= 22;
+    return compat::AMDGPUExpandsWideConstantDivision;
   }
   bool hasInexact24BitDivision() const override { return true; }
   bool prefersByteOffsets() const override { return true; }

@@ -1,6 +1,7 @@
 //===- NVPTX.cpp - NVIDIA kernels -----------------------------------------===//
 
 #include "Targets.h"
+#include "gpuidx/Compat.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
@@ -151,6 +152,14 @@ class NVPTXTarget final : public Target {
     return std::nullopt;
   }
 
+  /// Earlier GPUs may be compiled for a version of PTX without shfl.sync.
+  bool canShuffle(const Function &Kernel) const override {
+    StringRef CPU = Kernel.getFnAttribute("target-cpu").getValueAsString();
+    unsigned Version = 0;
+    return CPU.consume_front("sm_") && !CPU.consumeInteger(10, Version) &&
+           Version >= 70;
+  }
+
   Value *shuffleXor(IRBuilderBase &B, Value *Data, Value *,
                     unsigned Mask) const override {
     return B.CreateIntrinsic(
@@ -197,9 +206,8 @@ class NVPTXTarget final : public Target {
   void keepLargestBlock(Function &Kernel) const override {
     if (!registersLimitBlocks(Kernel))
       return;
-#if LLVM_VERSION_MAJOR >= 21
-    Kernel.addFnAttr("nvvm.maxntid", std::to_string(LargestBlock));
-#else
+    if (compat::NVPTXBoundsAreAttributes)
+      return Kernel.addFnAttr("nvvm.maxntid", std::to_string(LargestBlock));
     LLVMContext &Context = Kernel.getContext();
     Constant *Threads =
         ConstantInt::get(Type::getInt32Ty(Context), LargestBlock);
@@ -208,7 +216,6 @@ class NVPTXTarget final : public Target {
         ->addOperand(MDNode::get(Context, {ConstantAsMetadata::get(&Kernel),
                                            MDString::get(Context, "maxntidx"),
                                            ConstantAsMetadata::get(Threads)}));
-#endif
   }
 };
 
@@ -216,7 +223,7 @@ class NVPTXTarget final : public Target {
 
 const Target *gpuidx::matchNVPTX(const Module &M) {
   static const NVPTXTarget Instance;
-  Triple TT(M.getTargetTriple());
+  Triple TT = compat::triple(M);
   // Triton leaves the triple out.
   bool Untargeted = TT.str().empty() && any_of(M, [](const Function &F) {
                       return F.getCallingConv() == CallingConv::PTX_Kernel;

@@ -73,8 +73,10 @@ Value *AddressRewriter::rewrite(GetElementPtrInst &GEP) {
   Interval Index;
   auto Proof = [&] {
     Where = Analysis.address(&GEP);
-    if (Where.Base == &GEP || !Where.Offset.hasAtoms() ||
-        !(Offset = Low.betterForm(Where.Offset)))
+    if (Where.Base == &GEP || !Where.Offset.hasAtoms())
+      return false;
+    Offset = Low.betterForm(Where.Offset);
+    if (!Offset)
       return false;
     auto Fits = [&](Interval Range) {
       Index = Range;

@@ -127,6 +127,8 @@ public:
   /// What V does with other threads of a whole warp or block, if anything.
   virtual std::optional<Cooperation>
   cooperation(const llvm::Value &V) const = 0;
+  /// Whether the kernel's GPU has a shuffle that reaches a whole warp.
+  virtual bool canShuffle(const llvm::Function &Kernel) const { return true; }
   /// An i32 from the lane whose id differs by Mask, in a warp that is all
   /// there. Lane is the thread's own id in its warp.
   virtual llvm::Value *shuffleXor(llvm::IRBuilderBase &B, llvm::Value *Data,

@@ -17,6 +17,8 @@ llvm::PreservedAnalyses forEachFunction(
     llvm::function_ref<bool(llvm::Function &, const Target &)> Rewrite);
 
 template <typename Derived> struct IndexPass : llvm::PassInfoMixin<Derived> {
+  // The passes inherit it, and so its access.
+  // NOLINTNEXTLINE(bugprone-crtp-constructor-accessibility)
   explicit IndexPass(const Options &Opts) : Opts(Opts) {}
   Options Opts;
 };

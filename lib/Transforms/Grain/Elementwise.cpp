@@ -285,8 +285,9 @@ StringRef ElementwiseGrain::run(const Options &Opts) {
       return L.failure();
     if (!L.tailTest(&F.front()))
       return "its first test is not a bounds check";
-    std::optional<VectorAccesses> Vectors = VectorAccesses();
-    if (How != Dealing::Strided && !(Vectors = requireVectors(L)))
+    std::optional<VectorAccesses> Vectors =
+        How == Dealing::Strided ? VectorAccesses() : requireVectors(L);
+    if (!Vectors)
       return "its accesses are not contiguous";
     emit(L, *Vectors);
   }

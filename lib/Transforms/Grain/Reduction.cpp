@@ -319,8 +319,9 @@ StringRef ReductionGrain::run(unsigned Grain, const Options &Opts) {
     Lanes L(Analysis, Shape);
     if (StringRef Why = check(L, Opts); !Why.empty())
       return Why;
-    std::optional<VectorAccesses> Vectors = VectorAccesses();
-    if (Shape.Run > 1 && !(Vectors = requireVectors(L)))
+    std::optional<VectorAccesses> Vectors =
+        Shape.Run > 1 ? requireVectors(L) : VectorAccesses();
+    if (!Vectors)
       return "its loads cannot be aligned";
     emit(L, *Vectors);
   }
@@ -358,6 +359,10 @@ std::vector<Draft> gpuidx::grainReduction(const Draft &Base,
                                           std::string &WhyNot) {
   const Target &T = Base.program().target();
   std::vector<Draft> Drafts;
+  if (!T.canShuffle(Base.kernel())) {
+    WhyNot = "its GPU may have no shuffle across a whole warp";
+    return Drafts;
+  }
   WhyNot = "its threads cooperate, but not in a reduction that is known";
   auto Finish = [&](Draft D, const Cut &Kernel, ArrayRef<unsigned> Sizes,
                     unsigned Grain, bool Merges) {

@@ -14,8 +14,8 @@ namespace gpuidx {
 class Draft {
 public:
   Draft(llvm::Function &Original, LaunchProgram &Program);
-  Draft(Draft &&) = default;
-  Draft &operator=(Draft &&) = default;
+  Draft(Draft &&) noexcept = default;
+  Draft &operator=(Draft &&) noexcept = default;
 
   /// A copy, with one more word in its name if Word is not empty.
   Draft fork(const llvm::Twine &Word = "") const;

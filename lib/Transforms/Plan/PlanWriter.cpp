@@ -142,7 +142,8 @@ bool PlanWriter::add(Draft D, FunctionAnalysisManager &FAM) {
     Size = 0;
     for (const auto &[Id, At] : Uses)
       Size += Program.constantValue(Id) ? 0 : fieldSize(Program, Id);
-    if ((Size = alignTo(Size, 8)) <= Room)
+    Size = alignTo(Size, 8);
+    if (Size <= Room)
       break;
   }
   if (Size > Room)
