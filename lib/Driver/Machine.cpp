@@ -79,8 +79,8 @@ static unsigned parsePTXVersion(StringRef Text) {
 }
 
 /// Settings is the part of a target id after the processor.
-static Expected<FeatureList> amdgpuFeatures(const Module &M,
-                                            StringRef Settings) {
+static Expected<FeatureList>
+amdgpuFeatures(const Module &M, StringRef Processor, StringRef Settings) {
   SmallVector<StringRef> List;
   Settings.split(List, ':', -1, /*KeepEmpty=*/false);
   FeatureList Features;
@@ -90,13 +90,20 @@ static Expected<FeatureList> amdgpuFeatures(const Module &M,
                                "'; expected xnack or sramecc, then + or -");
     Features.push_back((Setting.take_back() + Setting.drop_back()).str());
   }
+  auto HasWideWaves = [](const Function &F) {
+    return F.getFnAttribute("target-features")
+        .getValueAsString()
+        .contains("+wavefrontsize64");
+  };
+  if (none_of(M, HasWideWaves))
+    return Features;
   // Library functions name no wave size, and must get that of their callers.
-  if (any_of(M, [](const Function &F) {
-        return F.getFnAttribute("target-features")
-            .getValueAsString()
-            .contains("+wavefrontsize64");
-      }))
-    Features.emplace_back("+wavefrontsize64");
+  for (const Function &F : M)
+    if (Processor.starts_with("gfx1") &&
+        F.getCallingConv() == CallingConv::AMDGPU_KERNEL && !HasWideWaves(F))
+      return moduleError(M, "mixes waves of 32 and 64 threads; give kernel '" +
+                                F.getName() + "' a module of its own");
+  Features.emplace_back("+wavefrontsize64");
   return Features;
 }
 
@@ -223,7 +230,7 @@ Expected<Machine> Machine::create(const Module &M,
 
   Expected<FeatureList> Features =
       IsNVPTX ? ptxFeatures(M, *Subtarget, Processor, Options.PTXVersion, Built)
-              : amdgpuFeatures(M, Settings);
+              : amdgpuFeatures(M, Processor, Settings);
   if (!Features)
     return Features.takeError();
   Result.BackEnd.reset(

@@ -221,8 +221,14 @@ class AMDGPUTarget final : public Target {
   }
 
   std::optional<Cooperation> cooperation(const Value &V) const override {
-    if (isa<FenceInst>(V))
-      return Cooperation{Cooperation::Fence};
+    if (auto *Fence = dyn_cast<FenceInst>(&V)) {
+      SmallVector<StringRef> Scopes;
+      V.getContext().getSyncScopeNames(Scopes);
+      StringRef Scope = Scopes[Fence->getSyncScopeID()];
+      bool InBlock =
+          Scope.starts_with("workgroup") || Scope.starts_with("wavefront");
+      return Cooperation{InBlock ? Cooperation::Fence : Cooperation::Other};
+    }
     auto *Call = dyn_cast<IntrinsicInst>(&V);
     if (!Call)
       return std::nullopt;

@@ -5,6 +5,9 @@
 ; RUN: gpuidx-opt %s --arch=gfx1100 | FileCheck %s -D#WAVE=0 -D#ISA=11000
 ; RUN: sed 's/"unused"/"target-features"="+wavefrontsize64"/' %s \
 ; RUN:   | gpuidx-opt - --arch=gfx1100 | FileCheck %s -D#WAVE=1 -D#ISA=11000
+; RUN: sed '/^declare/s/$/ "target-features"="+wavefrontsize64"/' %s \
+; RUN:   | not gpuidx-opt - --arch=gfx1100 2>&1 | FileCheck %s --check-prefix=MIXED
+; MIXED: error: {{.*}}mixes waves of 32 and 64 threads; give kernel 'controls' a module of its own
 
 ; CHECK-NOT: @__oc
 ; CHECK: store volatile i8 [[#WAVE]],

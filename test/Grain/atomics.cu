@@ -33,6 +33,7 @@
 // LAUNCH: sum 5 256 buf:i32:1 buf:i32:$n:random=1..99 i32:$n n=1,511..528,1280 => reduce16
 // The grid covers only a part of the array.
 // LAUNCH: sum 19 $n buf:i32:1 buf:i32:20000 i32:20000 n=128,256,512,1024 => reduce16
+// LAUNCH: sum 1 1024 buf:i32:1 buf:i32:2000 i32:2000 => narrow|none
 // LAUNCH: sum 5 $n buf:i32:1 buf:i32:999 i32:999 n=64,192 => narrow|none
 // LAUNCH: sum 5 256 buf:i32:1 buf:i32:999:misalign=4 i32:999 => narrow|none
 KERNEL sum(int *out, const int *in, int n) {

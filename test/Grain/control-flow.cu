@@ -115,3 +115,13 @@ KERNEL checked(int *out, const int *in, int n) {
     __builtin_trap();
   out[ID] += in[ID];
 }
+
+// LLVM computes x - 100000 in every thread. It overflows in the first, which does not use it.
+// LAUNCH: speculated 4 64 buf:i64:256:misalign=$n buf:i32:1:fill=-2147383649 i32:256 i64:77 n=0,8 => .*(vec2|grain4)
+KERNEL speculated(i64 *out, const int *in, int n, i64 other) {
+  int i = ID;
+  if (i >= n)
+    return;
+  int x = i + in[0];
+  out[i] = x >= -2147483647 - 1 + 100000 ? i64(x - 100000) : other;
+}

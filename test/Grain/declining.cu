@@ -59,6 +59,21 @@ KERNEL scratch_argument(int *x, int from, Twelve p) {
   x[ID] = own[from];
 }
 
+// CHECK-LABEL: kernel two_ways_in
+// CHECK: no grain: its control flow is irreducible
+KERNEL two_ways_in(u32 *out, const u32 *in, const u32 *again) {
+  u32 x = in[ID];
+  if (x > 9)
+    goto fix;
+check:
+  out[ID] = x;
+  if (!*again)
+    return;
+fix:
+  x = x / 3 + in[ID + 4];
+  goto check;
+}
+
 // CHECK-LABEL: kernel wide
 // CHECK: no grain: {{its elements are as wide|it would need too many}}
 using Eight = float __attribute__((ext_vector_type(8)));
@@ -141,6 +156,22 @@ KERNEL tail_leaves(int *out, const int *in, int n, int inside, int beyond) {
     v = in[ID], leaves = inside;
   if (leaves)
     return;
+  for (int d = Warp / 2; d; d /= 2)
+    v += wordDown(v, d);
+  if (threadIdx.x % Warp == 0)
+    __atomic_fetch_add(out, v, 0);
+}
+
+// Only the warps within n may leave.
+// CHECK-LABEL: kernel head_leaves
+// CHECK: no grain: some threads leave before the others combine their values
+KERNEL head_leaves(int *out, const int *in, int n, int stop) {
+  int v = 1;
+  if (ID < n) {
+    v = in[ID];
+    if (in[0] == stop)
+      return;
+  }
   for (int d = Warp / 2; d; d /= 2)
     v += wordDown(v, d);
   if (threadIdx.x % Warp == 0)

@@ -4,6 +4,12 @@
 // RUN: %launches %s %t.ll -gpuidx-min-threads=1
 // RUN: %hip-ir %s -o %t.hip.ll
 // RUN: %launches %s %t.hip.ll -gpuidx-min-threads=1
+// RUN: %cuda-ir %s -fgpu-flush-denormals-to-zero -o - \
+// RUN:   | gpuidx-opt - --plan=%t.plan --report -o /dev/null 2>&1 | FileCheck %s --check-prefix=FTZ
+// FTZ-LABEL: kernel floats
+// FTZ: no grain: its tree adds zeros, and denormals are flushed
+// FTZ-LABEL: kernel doubles
+// FTZ: variant 'warp256'
 
 #include "device.h"
 

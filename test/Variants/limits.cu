@@ -16,6 +16,12 @@ KERNEL just_fits(int *out, Padded<4072> p) { out[ID] = ID / p.d; }
 // CHECK: no variant 'narrow': the kernel has no room for more parameters
 KERNEL too_large(int *out, Padded<4080> p) { out[ID] = ID / p.d; }
 
+// Padding before a parameter counts.
+// CHECK-LABEL: kernel aligned
+// CHECK: no variant 'narrow': the kernel has no room for more parameters
+struct alignas(64) Aligned : Padded<4032> {};
+KERNEL aligned(int *out, Aligned p) { out[ID] = ID / p.d; }
+
 // CHECK-LABEL: kernel nothing_to_gain
 // CHECK: no variants: they would save too little
 KERNEL nothing_to_gain(int *out) { out[threadIdx.x] = 1; }

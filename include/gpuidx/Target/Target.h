@@ -45,7 +45,7 @@ struct OffsetRange {
 struct Cooperation {
   enum Kind {
     Barrier,
-    Fence,
+    Fence,  ///< One that orders accesses within the block only.
     LaneId, ///< The thread's place in its warp.
     WarpId, ///< The warp's place in its block.
     WarpSize,

@@ -148,6 +148,14 @@ std::optional<Cut> gpuidx::cutReduction(Draft &D, unsigned Threads,
         find_if(instructions(F), [&](Instruction &I) { return &I == V; }));
   };
   Combiner Op = *R->Whole.Op;
+  // The zero is added last, where it would lose the sign of a flushed sum.
+  if (R->Whole.Extra && Op.Opcode == Instruction::FAdd &&
+      !Op.Flags.noSignedZeros() && !Opts.Reassociate &&
+      F.getDenormalMode(R->Whole.Leaf->getType()->getFltSemantics()) !=
+          DenormalMode::getIEEE()) {
+    WhyNot = "its tree adds zeros, and denormals are flushed";
+    return std::nullopt;
+  }
   bool Exact = !Op.OfFloats || Op.Intrinsic == Intrinsic::minimum ||
                Op.Intrinsic == Intrinsic::maximum;
   Cut Result{R->Whole,

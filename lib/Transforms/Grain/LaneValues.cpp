@@ -2,6 +2,7 @@
 
 #include "../Narrowing.h"
 #include "Lanes.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
@@ -13,11 +14,47 @@ using namespace gpuidx;
 /// How far apart the first and last lanes of a 32-bit value may be, for its
 /// extension and comparison to be known from one of them.
 static constexpr Int Headroom = UINT16_MAX;
+static constexpr size_t LongestChain = 64;
 
 std::optional<Polynomial> Lanes::stride(Value *V) const {
   if (auto Found = Strides.find(V); Found != Strides.end())
     return Found->second;
   return isa<Instruction>(V) ? std::nullopt : std::optional(Polynomial(0));
+}
+
+/// Whether a thread that computes I goes on to access memory or to branch by
+/// it, so that it cannot be poison.
+bool Lanes::isReliedOn(Instruction &I) const {
+  SmallSetVector<const Instruction *, 8> Poisoned;
+  SmallPtrSet<const Value *, 8> Known;
+  Poisoned.insert(&I);
+  for (size_t N = 0; N < std::min(Poisoned.size(), LongestChain); ++N) {
+    Known.insert(Poisoned[N]);
+    for (const Use &U : Poisoned[N]->uses()) {
+      auto *By = cast<Instruction>(U.getUser());
+      if (mustTriggerUB(By, Known) &&
+          PDT.dominates(By->getParent(), I.getParent()))
+        return true;
+      if (propagatesPoison(U))
+        Poisoned.insert(By);
+    }
+  }
+  return false;
+}
+
+/// Whether V, which has a stride, could be poison in some lanes only.
+bool Lanes::restsOnFlags(Value *V) const {
+  SmallSetVector<Value *, 8> Chain;
+  Chain.insert(V);
+  for (size_t N = 0; N < Chain.size(); ++N) {
+    auto *I = dyn_cast<Instruction>(Chain[N]);
+    if (!I || isUniform(I) || is_contained(Shape.Ids, I))
+      continue;
+    if (I->hasPoisonGeneratingFlags() || N > LongestChain)
+      return true;
+    Chain.insert(I->op_begin(), I->op_end());
+  }
+  return false;
 }
 
 /// Lanes that lie within Headroom of each other modulo 2^32, and that far short
@@ -37,10 +74,13 @@ std::optional<Polynomial> Lanes::extensionStride(Value *Operand,
   }
   Interval Room = Interval::ofType(32, Signed);
   Room.Hi -= Headroom;
+  // Bounds say nothing of a first lane that is poison and goes unused.
+  bool Defined = isReliedOn(By);
   if (Analysis.attempt([&] {
         return G.require(*Step, {0, Most}, Assume::Anything) &&
-               (By.hasMetadata(HeadroomMetadata) ||
-                Analysis.isWithin(Operand, Room, By.getParent()));
+               ((Defined && By.hasMetadata(HeadroomMetadata)) ||
+                ((Defined || !restsOnFlags(Operand)) &&
+                 Analysis.isWithin(Operand, Room, By.getParent())));
       }))
     return Step;
   return std::nullopt;

@@ -9,6 +9,7 @@
 
 #include "Lanes.h"
 #include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Analysis/CFG.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -37,6 +38,11 @@ static bool justReturns(const BasicBlock *Block) {
 
 Lanes::Lanes(IndexAnalysis &Analysis, LaneShape Given)
     : Analysis(Analysis), Shape(std::move(Given)), PDT(Analysis.function()) {
+  ReversePostOrderTraversal<Function *> Order(&Analysis.function());
+  if (containsIrreducibleCFG<BasicBlock *>(Order, Analysis.loops())) {
+    Failure = "its control flow is irreducible";
+    return;
+  }
   while (sweep()) {
   }
 }
@@ -63,12 +69,6 @@ std::optional<Polynomial> Lanes::phiStride(PHINode &Phi) {
     Common = One;
   }
   return Common;
-}
-
-void Lanes::reach(BasicBlock *From, BasicBlock *To) {
-  if (Together.contains(To) && !Analysis.dominators().dominates(To, From))
-    Failure = "its control flow is irreducible";
-  Sources[To].push_back(From);
 }
 
 bool Lanes::isMonotone(Value *Condition, bool Wanted) const {
@@ -155,21 +155,21 @@ void Lanes::addDetour(BasicBlock *Block) {
       }))
     Dirty.insert(Block);
   Detours.emplace(Block, std::move(Way));
-  reach(Block, Join);
+  Sources[Join].push_back(Block);
 }
 
 void Lanes::classifyBranch(BasicBlock *Block) {
   Instruction *End = Block->getTerminator();
   if (all_of(End->operands(), [&](Value *V) { return isUniform(V); })) {
     for (BasicBlock *Next : successors(Block))
-      reach(Block, Next);
+      Sources[Next].push_back(Block);
     return;
   }
   auto *Branch = dyn_cast<BranchInst>(End);
   if (std::optional<TailTest> Test =
           Branch ? asTailTest(*Branch) : std::nullopt) {
     TailTests.emplace(Block, *Test);
-    reach(Block, Branch->getSuccessor(Test->Stay));
+    Sources[Branch->getSuccessor(Test->Stay)].push_back(Block);
     return;
   }
   addDetour(Block);

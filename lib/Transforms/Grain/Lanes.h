@@ -82,6 +82,8 @@ private:
   std::optional<Polynomial> computeStride(llvm::Instruction &I);
   std::optional<Polynomial> extensionStride(llvm::Value *Operand,
                                             llvm::Instruction &By, bool Signed);
+  bool isReliedOn(llvm::Instruction &I) const;
+  bool restsOnFlags(llvm::Value *V) const;
   std::optional<Polynomial> phiStride(llvm::PHINode &Phi);
   bool isUniformQuotient(llvm::Instruction &I);
   void findMonotone(llvm::ICmpInst &Compare);
@@ -93,7 +95,6 @@ private:
   bool isMonotone(llvm::Value *Condition, bool Wanted) const;
   bool canRestart(llvm::BasicBlock *Block, bool AtLatch);
   void addDetour(llvm::BasicBlock *Block);
-  void reach(llvm::BasicBlock *From, llvm::BasicBlock *To);
 
   IndexAnalysis &Analysis;
   LaneShape Shape;

@@ -336,7 +336,8 @@ bool gpuidx::threadsCooperate(Function &F, const Target &T) {
 }
 
 /// Merged blocks leave the size a variable, so that the global id keeps its
-/// form.
+/// form. They must be several: a lone block may update its own input, and its
+/// warps would then race.
 static bool requireBlocks(Draft &D, ArrayRef<unsigned> Sizes, bool Merges) {
   LaunchProgram &Program = D.program();
   D.G.setPurpose("a block size that the reduction is known for");
@@ -349,8 +350,12 @@ static bool requireBlocks(Draft &D, ArrayRef<unsigned> Sizes, bool Merges) {
     return D.G.require(Polynomial::variable(D.Block[Dim]), {Size, Size},
                        Assume::Anything);
   };
-  return Is(1, 1) && Is(2, 1) &&
-         (Merges ? D.G.requireTrue(Any) : Is(0, Sizes[0]));
+  if (!Is(1, 1) || !Is(2, 1) ||
+      !(Merges ? D.G.requireTrue(Any) : Is(0, Sizes[0])))
+    return false;
+  D.G.setPurpose("there are several blocks to merge");
+  return !Merges || D.G.require(Polynomial::variable(D.Grid[0]),
+                                Interval::atLeast(2), Assume::Anything);
 }
 
 std::vector<Draft> gpuidx::grainReduction(const Draft &Base,

@@ -115,6 +115,8 @@ Symbol SymbolicEvaluator::combineByWords(Type *Ty, const Combiner &Op,
     return {};
   if (std::optional<Symbol::Word> Own = soleWord(X))
     return Completes({Own->Of, !Own->Index}) ? wordsOf(*Given.Of) : Symbol();
+  if (X.Number)
+    return {};
   if (X.Nearly)
     return Completes(X.Nearly->Lacks) && X.Nearly->Whole->Op->isSame(Op)
                ? wordsOf(*X.Nearly->Whole)

@@ -86,8 +86,13 @@ static unsigned fieldSize(const LaunchProgram &Program, NodeId Id) {
 
 static uint64_t roomForExtra(const Function &Kernel, const Target &T) {
   uint64_t Used = 0;
-  for (const Argument &A : Kernel.args())
-    Used += T.kind() == Target::AIR ? 0 : alignTo(T.suppliedBytes(A), 8);
+  if (T.kind() != Target::AIR)
+    for (const Argument &A : Kernel.args()) {
+      Align Needed = A.hasPointeeInMemoryValueAttr()
+                         ? A.getParamAlign().valueOrOne()
+                         : Kernel.getDataLayout().getABITypeAlign(A.getType());
+      Used = alignTo(Used, Needed) + alignTo(T.suppliedBytes(A), 8);
+    }
   if (!T.extraSlot(Kernel) || Used >= Target::MaxParameterBytes)
     return 0;
   return std::min<uint64_t>(Target::MaxParameterBytes - Used,
