@@ -4,6 +4,7 @@
 GPUIDX_ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 GPUIDX_DEPS=$GPUIDX_ROOT/.deps
 PATH=$GPUIDX_ROOT/build/bin:$GPUIDX_DEPS/venv/bin:$PATH:$GPUIDX_DEPS/conda/bin
+export PKG_CONFIG_PATH=$GPUIDX_ROOT/build/lib/pkgconfig${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}
 
 if [ -z "${HIP_DEVICE_LIB_PATH:-}" ] && [ -d "$GPUIDX_DEPS/conda/lib/amdgcn/bitcode" ]; then
   export HIP_DEVICE_LIB_PATH=$GPUIDX_DEPS/conda/lib/amdgcn/bitcode
