@@ -31,7 +31,9 @@ static void runPipeline(Module &M, const Machine &For,
   PipelineTuningOptions Tuning;
   Tuning.SLPVectorization = true; // As in `opt -O3` and `clang -O3`.
   PassBuilder Builder(For.backEnd(), Tuning, std::nullopt, &Callbacks);
-  if (!Options.Stock)
+  if (Options.Stock)
+    avoidAnnotationCache(Builder);
+  else
     registerPipeline(
         Builder, [&] { return Options.Passes; }, [&] { return Sink; });
   Builder.registerModuleAnalyses(Modules);

@@ -1,6 +1,7 @@
 gpuidx_add_library(GPUIdxTransforms
   SOURCES
     Addresses.cpp
+    AnnotationCache.cpp
     Body.cpp
     Cleanup.cpp
     Cost.cpp

@@ -84,6 +84,7 @@ static bool parsePass(StringRef Text, ModulePassManager &MPM,
 void gpuidx::registerPipeline(PassBuilder &PB,
                               const std::function<Options()> &GetOptions,
                               const std::function<PlanSink()> &GetSink) {
+  avoidAnnotationCache(PB);
   PB.registerPipelineParsingCallback(
       [=](StringRef Name, ModulePassManager &MPM, auto) {
         return parsePass(Name, MPM, GetOptions());

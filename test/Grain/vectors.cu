@@ -1,7 +1,7 @@
 // clang-format off
 // Contiguous accesses become 16-byte vectors, for every element width.
 // RUN: %cuda-ir %s -o %t.ll
-// RUN: gpuidx-opt %t.ll --plan=%t.plan --emit=asm | FileCheck %s
+// RUN: gpuidx-opt %t.ll --plan=%t.plan --emit=asm | FileCheck %s --check-prefixes=CHECK,LLVM%llvm-major
 // RUN: %launches %s %t.ll -gpuidx-min-threads=1
 // RUN: %hip-ir %s -o %t.hip.ll
 // RUN: %launches %s %t.hip.ll -gpuidx-min-threads=1
@@ -15,7 +15,8 @@ template <class T> INLINE void twice(T *out, const T *in, int n) {
 
 // CHECK-LABEL: .entry bytes__gpuidx_narrow_vec16(
 // CHECK: ld.global.v4.{{.}}32
-// CHECK: st.global.v4.{{.}}32
+// LLVM22: st.global.v4.{{.}}32
+// LLVM19-COUNT-4: st.global.u32
 // LAUNCH: bytes 3 32 buf:i8:1 buf:i8:1 i32:$n idle n=-1,0 => narrow_vec16
 // LAUNCH: bytes 3 32 buf:i8:$n buf:i8:$n i32:$n n=1..33,95,96 => narrow_vec16
 KERNEL bytes(char *out, const char *in, int n) { twice(out, in, n); }

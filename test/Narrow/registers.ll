@@ -1,6 +1,7 @@
 ; Two copies may need more registers than one, so a guarded kernel is held to
 ; what the largest block allows. A launch bound of its own is kept.
 ; RUN: %opt -passes=gpuidx-narrow -S %s | llc -mcpu=sm_80 | FileCheck %s
+; RUN: gpuidx-opt %s --emit=asm | FileCheck %s
 ; CHECK: .entry divide(
 ; CHECK: .maxntid 1024
 
