@@ -96,6 +96,11 @@ def minmax(m: Mods, a: int, b: int, smaller: int) -> int:
     return (min if smaller else max)(extend(a, 32, "U32" not in m), extend(b, 32, "U32" not in m))
 
 
+def minmax_halves(m: Mods, a: int, b: int, smaller: int) -> int:
+    choose = min if smaller else max
+    return sum(choose(a & half, b & half) for half in (0xFFFF, 0xFFFF0000))
+
+
 def amount(m: Mods, bits: int) -> int:
     return bits & 31 if "W" in m else min(bits, 32)
 
@@ -154,6 +159,7 @@ ALU: list[tuple[str, str, str, Callable[..., Any]]] = [
     ("U?SEL|FSEL", "u", "bbu", lambda m, a, b, p: a if p else b),
     ("IABS", "u", "u", lambda m, a: abs(extend(a, 32))),
     ("V?IMNMX( U32)?", "u", "uuu", minmax),
+    ("VIMNMX U16x2", "u", "uuu", minmax_halves),
     ("VIMNMX3( U32)?", "u", "uuuu", lambda m, a, b, c, p: minmax(m, minmax(m, a, b, p), c, p)),
     ("VIADDMNMX( U32)?", "u", "uuuu", lambda m, a, b, c, p: minmax(m, a + b, c, p)),
     ("U?PRMT", "u", "uuu", prmt),

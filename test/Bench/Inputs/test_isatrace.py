@@ -103,6 +103,10 @@ class Cases:
                     "Q" if "64" in kind else "I",
                 )
 
+    def test_short_minimum_and_maximum(self) -> None:
+        for a, b in itertools.product((0, 63, 0x8000, 0xFFFF), repeat=2):
+            self.check(self.one("minmax16", "ptr", a=f"u16:{a},{b}"), sorted((a, b)), "I")
+
     def test_uniform_division(self) -> None:
         for a, b in PAIRS:
             want = [*divrem(a, b), *divrem(a & M64, b & M64), (a & M32) // (b & M32 | 1)]

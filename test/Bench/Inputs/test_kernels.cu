@@ -47,6 +47,10 @@ template <class T> __device__ void divrem(T *o, T a, T b) {
   o[0] = a / b;
   o[1] = (a ^ 1) % b;
 }
+KERNEL minmax16(u32 *o, const unsigned short *a) {
+  o[0] = a[0] < a[1] ? a[0] : a[1];
+  o[1] = a[0] < a[1] ? a[1] : a[0];
+}
 KERNEL sdiv64(i64 *o, const i64 *a) { divrem(o, a[2 * GID], a[2 * GID + 1]); }
 KERNEL udiv64(u64 *o, const u64 *a) { divrem(o, a[2 * GID], a[2 * GID + 1]); }
 KERNEL sdiv32(int *o, const int *a) { divrem(o, a[2 * GID], a[2 * GID + 1]); }
