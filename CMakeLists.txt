@@ -12,6 +12,7 @@ set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 include(cmake/FindSupportedLLVM.cmake)
 include(cmake/Targets.cmake)
 
+add_subdirectory(lib/Support)
 add_subdirectory(lib/Plan)
 add_subdirectory(lib/Target)
 add_subdirectory(lib/Analysis)

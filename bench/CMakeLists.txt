@@ -11,7 +11,7 @@ gpuidx_add_tool(gpuidx-bundle
     launcher/OlderGlibc.cpp
     launcher/Report.cpp
     launcher/Runner.cpp
-  LINK GPUIdxGPU gpuidx_rt_static)
+  LINK GPUIdxGPU GPUIdxSupport gpuidx_rt_static)
 find_package(Threads REQUIRED)
 target_link_libraries(gpuidx-bundle PRIVATE
   $<TARGET_FILE:LLVMSupport> $<TARGET_FILE:LLVMDemangle> Threads::Threads)

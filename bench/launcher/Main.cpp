@@ -1,6 +1,8 @@
 //===- Main.cpp - Check and time a benchmark bundle on a GPU --------------===//
 
 #include "Report.h"
+#include "gpuidx/Support/Output.h"
+#include "gpuidx/Support/Tool.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -8,6 +10,7 @@
 #include "llvm/Support/WithColor.h"
 
 using namespace llvm;
+using namespace gpuidx;
 using namespace gpuidx::bundle;
 using namespace gpuidx::harness;
 
@@ -72,13 +75,15 @@ static Error runBundle(Results &All) {
     return E;
   if (JSONPath.empty())
     return measure(*M, All);
-  // The file is opened first, so that a bad path does not cost a whole run.
-  return writeToOutput(JSONPath, [&](raw_ostream &OS) {
-    Error E = measure(*M, All);
-    if (!E)
-      writeJSON(All, OS);
+  // The file is checked first, so that a bad path does not cost a whole run.
+  if (Error E = checkOutput(JSONPath, "a bundle's results", isResultsJSON))
     return E;
-  });
+  if (Error E = measure(*M, All))
+    return E;
+  std::string JSON;
+  raw_string_ostream Stream(JSON);
+  writeJSON(All, Stream);
+  return writeFiles({{JSONPath, JSON}});
 }
 
 static Error printArch() {
@@ -90,6 +95,7 @@ static Error printArch() {
 }
 
 int main(int Count, char **Arguments) {
+  InitTool Init("gpuidx-bundle", Count, Arguments);
   cl::HideUnrelatedOptions(Category);
   cl::SetVersionPrinter(
       [](raw_ostream &OS) { OS << "gpuidx-bundle " GPUIDX_VERSION "\n"; });

@@ -180,3 +180,7 @@ void bundle::writeJSON(const Results &All, raw_ostream &OS) {
   });
   OS << '\n';
 }
+
+bool bundle::isResultsJSON(StringRef Text) {
+  return Text.starts_with("{") && Text.contains("\"copy_bandwidth\":");
+}

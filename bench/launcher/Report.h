@@ -25,6 +25,8 @@ void printProgram(const ProgramResult &P, llvm::raw_ostream &OS);
 void printSummary(const Results &All, llvm::raw_ostream &OS);
 
 void writeJSON(const Results &All, llvm::raw_ostream &OS);
+/// Whether Text looks like what writeJSON writes.
+bool isResultsJSON(llvm::StringRef Text);
 
 } // namespace gpuidx::bundle
 

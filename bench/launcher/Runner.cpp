@@ -2,9 +2,9 @@
 
 #include "Runner.h"
 #include "Checker.h"
+#include "gpuidx/Support/ScratchFile.h"
 #include "gpuidx/runtime.h"
 #include "llvm/Support/DynamicLibrary.h"
-#include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"
 
@@ -183,17 +183,17 @@ CaseResult Runner::run(Case C) {
 
 ProgramResult bundle::runProgram(const Executable &Program) {
   constexpr unsigned LimitSeconds = 60;
-  SmallString<128> Log;
-  if (std::error_code EC = sys::fs::createTemporaryFile("gpuidx", "log", Log))
-    return {Program.Name, "cannot make a temporary file: " + EC.message(), -1};
-  FileRemover Remover(Log);
+  ScratchFile Log;
+  if (Error E = Log.create("log"))
+    return {Program.Name, toString(std::move(E)), -1};
   SmallVector<StringRef> Command{Program.Path};
   append_range(Command, Program.Arguments);
   ProgramResult Result{Program.Name};
-  Result.Status = sys::ExecuteAndWait(Program.Path, Command, std::nullopt,
-                                      {StringRef(), Log.str(), Log.str()},
-                                      LimitSeconds, 0, &Result.Output);
-  if (auto Text = MemoryBuffer::getFile(Log))
+  Result.Status =
+      sys::ExecuteAndWait(Program.Path, Command, std::nullopt,
+                          {StringRef(), Log.Path.str(), Log.Path.str()},
+                          LimitSeconds, 0, &Result.Output);
+  if (auto Text = MemoryBuffer::getFile(Log.Path))
     Result.Output.insert(0, (*Text)->getBuffer());
   return Result;
 }

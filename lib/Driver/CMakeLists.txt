@@ -6,14 +6,13 @@ gpuidx_add_library(GPUIdxDriverCore
     Compile.cpp
     DeviceLibraries.cpp
     Emit.cpp
-    Files.cpp
     Machine.cpp
     Optimize.cpp
     Read.cpp
     Report.cpp
     Support.cpp
     Toolchain.cpp
-  LINK GPUIdxPlan GPUIdxTarget GPUIdxTransforms)
+  LINK GPUIdxPlan GPUIdxSupport GPUIdxTarget GPUIdxTransforms)
 set_source_files_properties(Toolchain.cpp PROPERTIES
   COMPILE_DEFINITIONS GPUIDX_LLVM_TOOLS="${LLVM_TOOLS_BINARY_DIR}")
 

@@ -2,11 +2,12 @@
 
 #include "AIR.h"
 #include "Support.h"
+#include "gpuidx/Support/Output.h"
+#include "gpuidx/Support/ScratchFile.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Target/TargetMachine.h"
@@ -43,25 +44,6 @@ Expected<std::string> driver::runBackEnd(Module &M, TargetMachine &BackEnd,
     return E;
   return std::string(Code);
 }
-
-namespace {
-
-/// An empty file that lasts as long as this object.
-struct ScratchFile {
-  Error create(StringRef Suffix) {
-    if (std::error_code Problem =
-            sys::fs::createTemporaryFile("gpuidx", Suffix, Path))
-      return createStringError("cannot create a temporary file: " +
-                               Problem.message());
-    Remover.setFile(Path);
-    return Error::success();
-  }
-
-  SmallString<128> Path;
-  FileRemover Remover;
-};
-
-} // namespace
 
 /// Runs `Program Flags... INPUT -o OUTPUT` and returns the output.
 static Expected<std::string> runProgram(const Module &M, StringRef Program,

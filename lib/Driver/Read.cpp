@@ -107,6 +107,14 @@ driver::readModule(MemoryBufferRef Input, LLVMContext &Context,
   return M;
 }
 
+Expected<std::unique_ptr<MemoryBuffer>> driver::readFile(StringRef Path) {
+  auto File = MemoryBuffer::getFileOrSTDIN(Path);
+  if (!File)
+    return createStringError("cannot read '" + Path +
+                             "': " + File.getError().message());
+  return std::move(*File);
+}
+
 Expected<std::unique_ptr<Module>>
 driver::readModuleFile(StringRef Path, LLVMContext &Context,
                        const MachineOptions &Options) {

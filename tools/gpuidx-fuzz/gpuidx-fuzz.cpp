@@ -1,11 +1,11 @@
 //===- gpuidx-fuzz.cpp - Test the optimizer on random kernels -------------===//
 
 #include "Trial.h"
-#include "gpuidx/Driver/Driver.h"
+#include "gpuidx/Support/Output.h"
+#include "gpuidx/Support/Tool.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Format.h"
-#include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/PrettyStackTrace.h"
 #include "llvm/Support/WithColor.h"
 #include <chrono>
@@ -65,8 +65,7 @@ static Error save(uint64_t Seed, const TrialResult &R) {
   ArrayRef<Launch> Kept = R.Launches;
   raw_string_ostream OS(Launches);
   writeLaunchFile(R.Failure.empty() ? Kept : Kept.take_back(), OS);
-  return driver::writeFiles(
-      {{Stem + ".ll", Kernel}, {Stem + ".json", Launches}});
+  return writeFiles({{Stem + ".ll", Kernel}, {Stem + ".json", Launches}});
 }
 
 static Expected<ExitCode> run() {
@@ -101,7 +100,7 @@ static Expected<ExitCode> run() {
 }
 
 int main(int Argc, char **Argv) {
-  InitLLVM Init(Argc, Argv);
+  InitTool Init("gpuidx-fuzz", Argc, Argv);
   cl::HideUnrelatedOptions(Category);
   if (!cl::ParseCommandLineOptions(
           Argc, Argv, "Tests gpuidx on random kernels and launches\n", &errs()))

@@ -1,11 +1,13 @@
 //===- gpuidx-opt.cpp - Optimize a front end's device IR ------------------===//
 
 #include "gpuidx/Driver/Driver.h"
+#include "gpuidx/Plan/Format.h"
+#include "gpuidx/Support/Output.h"
+#include "gpuidx/Support/Tool.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/WithColor.h"
@@ -79,7 +81,7 @@ static cl::opt<bool>
 static Format outputFormat() {
   if (Emit.getNumOccurrences())
     return Emit;
-  StringRef Suffix = sys::path::extension(OutputPath);
+  std::string Suffix = sys::path::extension(OutputPath).lower();
   if (Suffix == ".bc")
     return Format::Bitcode;
   if (Suffix == ".ptx" || Suffix == ".s")
@@ -99,13 +101,51 @@ static CompileOptions compileOptions() {
   return Options;
 }
 
-static Error run() {
-  CompileOptions Options = compileOptions();
-  bool IsBinary =
-      Options.Output == Format::Bitcode || Options.Output == Format::Object;
-  if (IsBinary && OutputPath == "-" && sys::Process::StandardOutIsDisplayed())
-    return createStringError("the output is binary; name a file with -o");
+static SmallString<128> fullName(StringRef Path) {
+  SmallString<128> Name = Path;
+  std::ignore = sys::fs::make_absolute(Name);
+  sys::path::remove_dots(Name);
+  return Name;
+}
 
+/// As with opt, IR may take the place of its input. Through a link, that is
+/// more likely a mistake.
+static bool rewritesInPlace(StringRef Input) {
+  return is_contained({Format::Text, Format::Bitcode}, outputFormat()) &&
+         (Input == "-" || fullName(Input) == fullName(OutputPath));
+}
+
+static bool isPlan(StringRef Bytes) {
+  plan::DecodeError Problem;
+  return plan::decode(Bytes, Problem) ||
+         Problem.What != plan::DecodeError::NotAPlan;
+}
+
+static bool isReport(StringRef Text) {
+  return Text.starts_with("{") && Text.contains("\"functions\":");
+}
+
+static Error checkOutputs() {
+  if (is_contained({Format::Bitcode, Format::Object}, outputFormat()) &&
+      isStandardOutput(OutputPath) && sys::Process::StandardOutIsDisplayed())
+    return createStringError("the output is binary; name a file with -o");
+  for (const std::string &Input : InputPaths)
+    for (const cl::opt<std::string> *Path :
+         {&OutputPath, &PlanPath, &ReportPath})
+      if (changesFile(*Path, Input) &&
+          !(Path == &OutputPath && rewritesInPlace(Input)))
+        return createStringError("cannot write '" + *Path +
+                                 "': it is also the input '" + Input + "'");
+  if (!PlanPath.empty())
+    if (Error E = checkOutput(PlanPath, "a plan", isPlan))
+      return E;
+  return ReportPath.empty() ? Error::success()
+                            : checkOutput(ReportPath, "a report", isReport);
+}
+
+static Error run() {
+  if (Error E = checkOutputs())
+    return E;
   std::vector<std::unique_ptr<MemoryBuffer>> Files;
   std::vector<MemoryBufferRef> Inputs;
   for (const std::string &Path : InputPaths) {
@@ -114,7 +154,7 @@ static Error run() {
     Inputs.emplace_back(*Files.back());
   }
   LLVMContext Context;
-  Expected<Product> Result = compile(Inputs, Context, Options);
+  Expected<Product> Result = compile(Inputs, Context, compileOptions());
   if (!Result)
     return Result.takeError();
 
@@ -126,18 +166,20 @@ static Error run() {
     JSON = formatReportAsJSON(Result->Details);
     Outputs.push_back({ReportPath, JSON});
   }
+  std::string Text = Report ? formatReport(Result->Details) : "";
+  bool OutputIsTaken = any_of(
+      Outputs, [](const OutputFile &F) { return isStandardOutput(F.Path); });
+  if (Report && !OutputIsTaken)
+    Outputs.push_back({"-", Text});
   if (Error E = writeFiles(Outputs))
     return E;
-  if (Report) {
-    bool OutputIsTaken =
-        any_of(Outputs, [](const OutputFile &F) { return F.Path == "-"; });
-    (OutputIsTaken ? errs() : outs()) << formatReport(Result->Details);
-  }
+  if (OutputIsTaken)
+    errs() << Text;
   return Error::success();
 }
 
 int main(int Argc, char **Argv) {
-  InitLLVM Init(Argc, Argv);
+  InitTool Init(ToolName, Argc, Argv);
   cl::HideUnrelatedOptions({&Category, &optionCategory()});
   cl::SetVersionPrinter([](raw_ostream &OS) {
     OS << ToolName << " " GPUIDX_VERSION " (LLVM " LLVM_VERSION_STRING ")\n";
@@ -147,13 +189,7 @@ int main(int Argc, char **Argv) {
           &errs()))
     return ExitBadInput;
 
-  // A back end reports IR that it cannot compile in this way.
-  install_fatal_error_handler([](void *, const char *Reason, bool) {
-    WithColor::error(errs(), ToolName)
-        << InputPaths.front() << ": LLVM cannot compile this: " << Reason
-        << '\n';
-    sys::Process::Exit(ExitBadInput, /*NoCleanup=*/true);
-  });
+  InitTool::blameFatalErrorsOn(InputPaths.front());
   if (Error E = run()) {
     WithColor::error(errs(), ToolName) << toString(std::move(E)) << '\n';
     return ExitBadInput;

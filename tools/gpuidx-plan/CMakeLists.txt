@@ -1,1 +1,1 @@
-gpuidx_add_tool(gpuidx-plan SOURCES Main.cpp LINK GPUIdxHarness GPUIdxPlan LLVM)
+gpuidx_add_tool(gpuidx-plan SOURCES Main.cpp LINK GPUIdxHarness GPUIdxPlan GPUIdxSupport LLVM)

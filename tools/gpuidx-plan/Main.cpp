@@ -4,10 +4,10 @@
 #include "gpuidx/Plan/Explain.h"
 #include "gpuidx/Plan/Format.h"
 #include "gpuidx/Plan/Printer.h"
+#include "gpuidx/Support/Tool.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/MemoryBuffer.h"
 
@@ -167,7 +167,7 @@ static void printText(const plan::Kernel &K, const ChosenLaunch &Launch) {
 }
 
 int main(int Argc, char **Argv) {
-  InitLLVM Init(Argc, Argv);
+  InitTool Init("gpuidx-plan", Argc, Argv);
   cl::HideUnrelatedOptions(Category);
   cl::SetVersionPrinter([](raw_ostream &OS) {
     OS << "gpuidx-plan " GPUIDX_VERSION " (LLVM " LLVM_VERSION_STRING

@@ -1,9 +1,8 @@
 //===- Source.cpp - Have clang turn source into IR ------------------------===//
 
 #include "Source.h"
+#include "gpuidx/Support/ScratchFile.h"
 #include "llvm/Config/llvm-config.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
@@ -31,7 +30,7 @@ static std::vector<std::string> languageFlags(StringRef Suffix,
   if (Arch.empty())
     Arch = Suffix == ".cu" ? "sm_90" : "gfx942";
   if (Suffix == ".cl")
-    return {"--target=amdgcn-amd-amdhsa", "-mcpu=" + Arch, "-nogpulib"};
+    return {"-xcl", "--target=amdgcn-amd-amdhsa", "-mcpu=" + Arch, "-nogpulib"};
 
   bool IsHIP = StringRef(Arch).starts_with("gfx");
   std::vector<std::string> Flags{IsHIP ? "-xhip" : "-xcuda",
@@ -52,29 +51,27 @@ static std::vector<std::string> languageFlags(StringRef Suffix,
 Expected<std::unique_ptr<MemoryBuffer>>
 run::readAsIR(StringRef Path, const InputOptions &Options) {
   Expected<std::unique_ptr<MemoryBuffer>> File = driver::readFile(Path);
-  StringRef Suffix = sys::path::extension(Path);
+  std::string Suffix = sys::path::extension(Path).lower();
   if (!File || (Suffix != ".cu" && Suffix != ".hip" && Suffix != ".cl"))
     return File;
 
   Expected<std::string> Clang = findClang();
   if (!Clang)
     return Clang.takeError();
-  SmallString<128> Output;
-  if (std::error_code EC =
-          sys::fs::createTemporaryFile("gpuidx-run", "bc", Output))
-    return createStringError("cannot make a temporary file: " + EC.message());
-  FileRemover Remover(Output);
+  ScratchFile Output;
+  if (Error E = Output.create("bc"))
+    return E;
 
   std::vector<std::string> Flags = languageFlags(Suffix, Options);
   append_range(Flags, Options.ClangFlags);
   SmallVector<StringRef> Args{*Clang, "-O3", "-gline-tables-only",
                               "-fno-discard-value-names"};
   append_range(Args, Flags);
-  Args.append({"-Xclang", "-disable-llvm-passes", "-emit-llvm", "-c", "-o",
-               Output, "--", Path});
+  Args.append({"-Xclang", "-disable-llvm-passes", "-emit-llvm", "-c",
+               "-fno-temp-file", "-o", Output.Path, "--", Path});
   if (sys::ExecuteAndWait(*Clang, Args) != 0)
     return createStringError(Path + ": clang could not compile it");
-  File = driver::readFile(Output);
+  File = driver::readFile(Output.Path);
   if (!File)
     return File;
   return MemoryBuffer::getMemBufferCopy((*File)->getBuffer(), Path);

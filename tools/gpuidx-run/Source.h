@@ -14,8 +14,8 @@ struct InputOptions {
   bool LinkDeviceLibraries = true;
 };
 
-/// The file itself or, if its suffix is .cu, .hip or .cl, the IR that clang
-/// makes of it before any pass.
+/// The file itself or, if its suffix is .cu, .hip or .cl in either case, the IR
+/// that clang makes of it before any pass.
 llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
 readAsIR(llvm::StringRef Path, const InputOptions &Options);
 

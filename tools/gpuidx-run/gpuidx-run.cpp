@@ -5,10 +5,9 @@
 #include "gpuidx/Harness/GPUDevice.h"
 #include "gpuidx/Harness/Signature.h"
 #include "gpuidx/Plan/Format.h"
+#include "gpuidx/Support/Tool.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/InitLLVM.h"
-#include "llvm/Support/Process.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace llvm;
@@ -400,7 +399,7 @@ static Expected<ExitCode> runTool() {
 }
 
 int main(int Argc, char **Argv) {
-  InitLLVM Init(Argc, Argv);
+  InitTool Init(ToolName, Argc, Argv);
   cl::HideUnrelatedOptions(
       {&LaunchFlags, &CheckFlags, &InputFlags, &optionCategory()});
   cl::SetVersionPrinter([](raw_ostream &OS) {
@@ -411,12 +410,7 @@ int main(int Argc, char **Argv) {
                                    "and compares the results\n",
                                    &errs()))
     return ExitBadInput;
-  install_fatal_error_handler([](void *, const char *Reason, bool) {
-    WithColor::error(errs(), ToolName)
-        << InputPaths.front() << ": LLVM cannot compile this: " << Reason
-        << '\n';
-    sys::Process::Exit(ExitBadInput, /*NoCleanup=*/true);
-  });
+  InitTool::blameFatalErrorsOn(InputPaths.front());
 
   Expected<ExitCode> Code = runTool();
   if (Code)

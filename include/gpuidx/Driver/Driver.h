@@ -164,14 +164,6 @@ llvm::Expected<Product> compile(llvm::ArrayRef<llvm::MemoryBufferRef> Inputs,
 llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
 readFile(llvm::StringRef Path);
 
-struct OutputFile {
-  llvm::StringRef Path; ///< "-" is the standard output.
-  llvm::StringRef Contents;
-};
-
-/// Writes all the files or, if one cannot be written, leaves all as they were.
-llvm::Error writeFiles(llvm::ArrayRef<OutputFile> Files);
-
 } // namespace gpuidx::driver
 
 #endif
