@@ -6,6 +6,7 @@ gpuidx_add_library(GPUIdxDriverCore
     Compile.cpp
     DeviceLibraries.cpp
     Emit.cpp
+    LineTables.cpp
     Machine.cpp
     Optimize.cpp
     Read.cpp

@@ -104,6 +104,8 @@ driver::readModule(MemoryBufferRef Input, LLVMContext &Context,
   }
   if (Error E = verify(*M))
     return E;
+  if (For->family() == Machine::NVPTX)
+    useLineDirectives(*M);
   return M;
 }
 

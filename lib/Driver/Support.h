@@ -38,6 +38,9 @@ private:
   std::vector<Remark> Remarks;
 };
 
+/// Has NVPTX write M's source lines in the form that lets ptxas optimize.
+void useLineDirectives(llvm::Module &M);
+
 /// Makes assembly or a relocatable object of M.
 llvm::Expected<std::string> runBackEnd(llvm::Module &M,
                                        llvm::TargetMachine &BackEnd,

@@ -55,9 +55,7 @@ def _make_ptx(
     ptx = _assemble(backend, ir, metadata, options, arch, version, plan=_has_plain_launch(metadata))
     if not ptx:
         return original(self, ir, metadata, options, cc)
-    ptx = re.sub(r"^\.version .*", f".version {declared / 10}", ptx, flags=re.M)
-    # With `debug`, ptxas would not optimize.
-    return re.sub(r"^\.target .*", f".target {arch}", ptx, flags=re.M)
+    return re.sub(r"^\.version .*", f".version {declared / 10}", ptx, flags=re.M)
 
 
 def _make_amdgcn(
