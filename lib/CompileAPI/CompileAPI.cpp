@@ -1,16 +1,14 @@
 //===- CompileAPI.cpp - The driver behind a C interface -------------------===//
 
 #include "gpuidx/Driver/Driver.h"
+#include "gpuidx/Driver/Recovery.h"
 #include "gpuidx/compile.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/LLVMContext.h"
-#include "llvm/Support/PrettyStackTrace.h"
 #include <array>
-#include <csetjmp>
-#include <mutex>
 
 using namespace llvm;
 using namespace gpuidx;
@@ -83,6 +81,7 @@ static void logWarning(const DiagnosticInfo *Info, void *Log) {
 static void compileInto(gpuidx_result &Result, ArrayRef<MemoryBufferRef> Inputs,
                         const CompileOptions &Options) {
   LLVMContext Context;
+  auto Guard = destroyOnFatalError(Context);
   Context.setDiagnosticHandlerCallBack(logWarning,
                                        &Result.Parts[GPUIDX_PART_LOG]);
   Expected<Product> Made = compile(Inputs, Context, Options);
@@ -92,38 +91,6 @@ static void compileInto(gpuidx_result &Result, ArrayRef<MemoryBufferRef> Inputs,
   Result.Parts[GPUIDX_PART_PLAN] = std::move(Made->PlanFile);
   Result.Parts[GPUIDX_PART_REPORT] = formatReport(Made->Details);
   Result.Parts[GPUIDX_PART_REPORT_JSON] = formatReportAsJSON(Made->Details);
-}
-
-namespace {
-
-struct Recovery {
-  std::jmp_buf Point;
-  gpuidx_result *Result;
-};
-thread_local Recovery *Current = nullptr;
-
-} // namespace
-
-/// A back end that cannot compile its input ends the process, unless a handler
-/// jumps away. That leaks the one compile. LLVM's CrashRecoveryContext does the
-/// same, but would take over the signals that Julia and the JVM depend on.
-static void runRecoverably(gpuidx_result &Result, function_ref<void()> Work) {
-  static std::once_flag Once;
-  std::call_once(Once, [] {
-    install_fatal_error_handler([](void *, const char *Reason, bool) {
-      Current->Result->fail(GPUIDX_COMPILE_FAILED,
-                            Twine("LLVM cannot compile this: ") + Reason);
-      std::longjmp(Current->Point, 1);
-    });
-  });
-  Recovery Here;
-  Here.Result = &Result;
-  Current = &Here;
-  const void *StackTrace = SavePrettyStackState();
-  if (setjmp(Here.Point) == 0)
-    Work();
-  RestorePrettyStackState(StackTrace);
-  Current = nullptr;
 }
 
 gpuidx_result *gpuidx_compile(const gpuidx_input *Inputs, size_t InputCount,
@@ -142,7 +109,8 @@ gpuidx_result *gpuidx_compile(const gpuidx_input *Inputs, size_t InputCount,
     Buffers.emplace_back(
         StringRef(static_cast<const char *>(Input.bytes), Input.size),
         Input.name ? Input.name : "<input>");
-  runRecoverably(*Result, [&] { compileInto(*Result, Buffers, Options); });
+  if (Error E = runRecoverably([&] { compileInto(*Result, Buffers, Options); }))
+    Result->fail(GPUIDX_COMPILE_FAILED, toString(std::move(E)));
   return Result;
 }
 

@@ -10,6 +10,7 @@ gpuidx_add_library(GPUIdxDriverCore
     Machine.cpp
     Optimize.cpp
     Read.cpp
+    Recovery.cpp
     Report.cpp
     Support.cpp
     Toolchain.cpp

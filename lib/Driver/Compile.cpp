@@ -1,6 +1,7 @@
 //===- Compile.cpp - All of the driver's steps in turn --------------------===//
 
 #include "gpuidx/Driver/Driver.h"
+#include "gpuidx/Driver/Recovery.h"
 #include "gpuidx/Plan/Format.h"
 #include "llvm/IR/Module.h"
 
@@ -40,6 +41,7 @@ Expected<Product> driver::compile(ArrayRef<MemoryBufferRef> Inputs,
       return E;
 
   Product Result;
+  auto Guard = destroyOnFatalError(Result, For);
   if (Error E = optimize(*M, *For, Options.Optimize).moveInto(Result.Details))
     return E;
   if (Error E =

@@ -28,6 +28,18 @@ static std::string writeIR(Module &M, const Machine &For, bool AsBitcode) {
   return Result;
 }
 
+namespace llvm {
+/// Of NVPTX. Only the static libraries, which the C API links, export it.
+[[gnu::weak]] void clearAnnotationCache(const Module *);
+} // namespace llvm
+
+/// NVPTX caches annotations by the module's address until it has written the
+/// assembly. If it never does, a later module would inherit them.
+static void forgetAnnotations(const Module &M) {
+  if (clearAnnotationCache)
+    clearAnnotationCache(&M);
+}
+
 Expected<std::string> driver::runBackEnd(Module &M, TargetMachine &BackEnd,
                                          CodeGenFileType Type) {
   SmallString<0> Code;
@@ -35,6 +47,8 @@ Expected<std::string> driver::runBackEnd(Module &M, TargetMachine &BackEnd,
   DiagnosticScope Diagnostics(M.getContext());
   {
     legacy::PassManager Passes;
+    auto Guard = destroyOnFatalError(Passes, Diagnostics, Code);
+    OnFatalError Forget([&] { forgetAnnotations(M); });
     Passes.add(new TargetLibraryInfoWrapperPass(BackEnd.getTargetTriple()));
     if (BackEnd.addPassesToEmitFile(Passes, Stream, nullptr, Type))
       return moduleError(M, "the back end cannot write this kind of file");

@@ -41,7 +41,10 @@ static void runPipeline(Module &M, const Machine &For,
   Builder.registerFunctionAnalyses(Functions);
   Builder.registerLoopAnalyses(Loops);
   Builder.crossRegisterProxies(Loops, Functions, Components, Modules);
-  Builder.buildPerModuleDefaultPipeline(OptimizationLevel::O3).run(M, Modules);
+  auto Passes = Builder.buildPerModuleDefaultPipeline(OptimizationLevel::O3);
+  auto Guard = destroyOnFatalError(Passes, Builder, Instrumentations, Callbacks,
+                                   Modules, Components, Functions, Loops);
+  Passes.run(M, Modules);
 }
 
 Expected<Outcome> driver::optimize(Module &M, const Machine &For,
@@ -59,6 +62,7 @@ Expected<Outcome> driver::optimize(Module &M, const Machine &For,
   }
 
   DiagnosticScope Diagnostics(M.getContext());
+  auto Guard = destroyOnFatalError(Diagnostics, Result);
   runPipeline(M, For, Options, Sink);
   if (Error E = Diagnostics.error(M))
     return E;

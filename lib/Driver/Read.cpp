@@ -83,6 +83,7 @@ driver::readModule(MemoryBufferRef Input, LLVMContext &Context,
   Bytes.consume_front("\xEF\xBB\xBF");
   // The parser needs a zero after the text.
   auto Buffer = MemoryBuffer::getMemBufferCopy(Bytes, Name);
+  auto Guard = destroyOnFatalError(Buffer);
 
   std::unique_ptr<Module> M;
   if (Error E = parse(*Buffer, Context, "").moveInto(M))

@@ -4,6 +4,7 @@
 #define GPUIDX_LIB_DRIVER_SUPPORT_H
 
 #include "gpuidx/Driver/Driver.h"
+#include "gpuidx/Driver/Recovery.h"
 #include "llvm/IR/DiagnosticHandler.h"
 #include "llvm/Support/CodeGen.h"
 
