@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ._hooks import Backend, Hooks, leave, planned_kernel, require
+from ._plan import Kernel
 from ._router import MIN_THREADS, Router
 
 TESTED = ("0.30",)
@@ -82,13 +83,19 @@ def _get_asm_strs(backend: Backend, original: _Original, library: Any, cc: Any =
 _routers: dict[int, Router | None] = {}
 
 
+def _router(kernel: Kernel, handle: int) -> Router:
+    # Numba launches through cuda-python, whose default stream can be the thread's own.
+    launch = import_module("cuda.bindings.driver").cuLaunchKernel
+    return Router(kernel, handle, is_cukernel=True, launch_kernel=lambda *args: launch(*args)[0])
+
+
 def _get_cufunc(original: _Original, library: Any) -> Any:
     function = original(library)
     key = id(function.kernel)
     if key not in _routers:
         ptx = "".join(library._ptx_cache.get(library._ensure_cc(None), ()))
         kernel = planned_kernel(ptx, function.name)
-        _routers[key] = Router(kernel, int(function.handle), is_cukernel=True) if kernel else None
+        _routers[key] = _router(kernel, int(function.handle)) if kernel else None
         weakref.finalize(library, _routers.pop, key, None)
     return function
 

@@ -3,7 +3,7 @@
 import ctypes
 import functools
 import warnings
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from ctypes import byref, c_int, c_uint, c_void_p
 
 from ._errors import NotOptimized
@@ -33,16 +33,31 @@ def _call(name: str, *args: object) -> None:
         raise _DriverError(f"{name} returned {status}")
 
 
-class Router:
-    """Serves one loaded kernel: a CUfunction, or with `is_cukernel` a CUkernel."""
+def _launch_on_legacy_stream(*args: object) -> int:
+    return int(_driver().cuLaunchKernel(*args))
 
-    def __init__(self, kernel: Kernel, handle: int, *, is_cukernel: bool = False) -> None:
-        self._handle, self._is_cukernel = handle, is_cukernel
-        self._variants: dict[str, c_void_p | None] = {}
+
+class Router:
+    """Serves one loaded kernel: a CUfunction, or with `is_cukernel` a CUkernel.
+
+    The driver has two cuLaunchKernel: to one, stream 0 is the legacy stream, and to the other, the
+    thread's own. `launch_kernel` must agree with the front end's, and returns the status.
+    """
+
+    def __init__(
+        self,
+        kernel: Kernel,
+        handle: int,
+        *,
+        is_cukernel: bool = False,
+        launch_kernel: Callable[..., int] = _launch_on_legacy_stream,
+    ) -> None:
+        self._handle, self._is_cukernel, self._launch_kernel = handle, is_cukernel, launch_kernel
+        self._variants: dict[str, int | None] = {}
         # Programs repeat their launches, and a look-up costs a fraction of an evaluation.
         self._choose = functools.lru_cache(maxsize=256)(kernel.choose)
 
-    def _load(self, name: str) -> c_void_p:
+    def _load(self, name: str) -> int | None:
         """The variant from the original's module, with the original's settings."""
         original, module, variant = c_void_p(self._handle), c_void_p(), c_void_p()
         if self._is_cukernel:
@@ -53,7 +68,7 @@ class Router:
             value = c_int()
             _call("cuFuncGetAttribute", byref(value), setting, original)
             _call("cuFuncSetAttribute", variant, setting, value)
-        return variant
+        return variant.value
 
     def choose(
         self, grid: tuple[int, ...], block: tuple[int, ...], args: tuple[Hashable, ...]
@@ -74,6 +89,6 @@ class Router:
     def launch(self, launch: Launch, shared_bytes: int, stream: int) -> bool:
         """False if the driver refuses. The original then runs, or reports the error."""
         function = self._variants[launch.name]
-        return not _driver().cuLaunchKernel(
-            function, *launch.grid, *launch.block, shared_bytes, stream, launch.params, None
+        return not self._launch_kernel(
+            function, *launch.grid, *launch.block, shared_bytes, stream, launch.params, 0
         )

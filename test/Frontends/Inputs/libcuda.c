@@ -201,6 +201,23 @@ int cuLaunchKernel(const Function *F, unsigned GridX, unsigned GridY,
   return cuLaunchKernelEx(&Shape, F, Arguments);
 }
 
+/// To the entry points that end in _ptsz, stream 0 is CU_STREAM_PER_THREAD.
+static void *perThread(void *Stream) { return Stream ? Stream : (void *)2; }
+
+int cuLaunchKernelEx_ptsz(const Config *Shape, const Function *F,
+                          void **Arguments) {
+  Config Own = *Shape;
+  Own.Stream = perThread(Shape->Stream);
+  return cuLaunchKernelEx(&Own, F, Arguments);
+}
+
+int cuLaunchKernel_ptsz(const Function *F, unsigned GridX, unsigned GridY,
+                        unsigned GridZ, unsigned X, unsigned Y, unsigned Z,
+                        unsigned SharedBytes, void *Stream, void **Arguments) {
+  return cuLaunchKernel(F, GridX, GridY, GridZ, X, Y, Z, SharedBytes,
+                        perThread(Stream), Arguments);
+}
+
 #define SAME(Name, As) extern __typeof(As)(Name) __attribute__((alias(#As)));
 SAME(cuLibraryLoadData, cuModuleLoadData)
 SAME(cuModuleLoadDataEx, cuModuleLoadData)
@@ -212,13 +229,18 @@ SAME(cuMemcpyHtoDAsync_v2, cuMemcpyHtoD_v2)
 SAME(cuMemcpyDtoHAsync_v2, cuMemcpyDtoH_v2)
 
 /// cuda-python asks for every function this way. The rest do nothing.
-int cuGetProcAddress_v2(const char *Name, void **Result) {
+int cuGetProcAddress_v2(const char *Name, void **Result, int ForVersion,
+                        uint64_t Flags) {
+  enum { PerThreadStream = 2 };
+  const char *Suffixes[] = {Flags == PerThreadStream ? "_ptsz" : "_v2", "_v2",
+                            ""};
   void *Self = dlopen("libcuda.so.1", RTLD_LAZY);
-  char Second[128];
-  snprintf(Second, sizeof(Second), "%s_v2", Name);
-  *Result = dlsym(Self, Second);
-  if (!*Result)
-    *Result = dlsym(Self, Name);
+  *Result = NULL;
+  for (int I = 0; I < 3 && !*Result; ++I) {
+    char Symbol[128];
+    snprintf(Symbol, sizeof(Symbol), "%s%s", Name, Suffixes[I]);
+    *Result = dlsym(Self, Symbol);
+  }
   if (!*Result)
     *Result = (void *)nothing;
   return Success;

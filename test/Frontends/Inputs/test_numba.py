@@ -1,6 +1,7 @@
 """The hooks into numba-cuda, from @cuda.jit to the driver's door."""
 
 import math
+import os
 import re
 import unittest
 import warnings
@@ -80,6 +81,20 @@ class Numba(unittest.TestCase):
             made = check_planned(self, ptx, lambda run=run, src=src: run(self.cube, src))
             self.assertIn("__gpuidx_", made.name)
             self.assertEqual((made.shared, made.stream), (64, int(stream.handle)))
+
+    def test_default_streams(self):
+        kernel = cuda.jit("void(f4[:, :, :], f4[:, :, :])")(unravel_3d)
+        legacy, per_thread = 1, 2
+        default = per_thread if "CUDA_PYTHON_CUDA_PER_THREAD_DEFAULT_STREAM" in os.environ else None
+        for stream, expected in (
+            (0, default),
+            (cuda.default_stream(), default),
+            (cuda.legacy_default_stream(), legacy),
+            (cuda.per_thread_default_stream(), per_thread),
+        ):
+            run = kernel[304, 256, stream]
+            made = check_planned(self, ptx_of(kernel), lambda run=run: run(self.cube, self.cube))
+            self.assertEqual(("__gpuidx_" in made.name, made.stream), (True, expected))
 
     def test_scalars_and_the_fallback(self):
         kernel = cuda.jit("void(f4[::1], f4, b1, i8, Tuple((i2, f8)))")(scalars)
