@@ -1,6 +1,7 @@
 gpuidx_add_tool(gpuidx-run
   SOURCES
     Report.cpp
+    Run.cpp
     Source.cpp
     Versions.cpp
     gpuidx-run.cpp

@@ -58,6 +58,28 @@ static void printSpeed(const Setup &S, const LaunchResult &R, const Speed &Own,
   OS << format("speed-up %.2fx\n", R.Timed->Time.Seconds / Own.Time.Seconds);
 }
 
+static void printDifference(const Launch &L, const Comparison &C,
+                            raw_ostream &OS) {
+  OS << "DIFFERENT in " << C.Different << " of " << C.Compared
+     << " elements; first in " << C.First->describe(L) << '\n';
+}
+
+static void printPowVerdict(const Launch &L, const Verdict &Without,
+                            raw_ostream &OS) {
+  const Comparison &C = Without.Values;
+  if (Without.passed()) {
+    OS << "    pow is the cause: with -gpuidx-pow=false, same in " << C.Compared
+       << " elements\n";
+    return;
+  }
+  OS << "    pow is not the cause, or not the only one: with "
+        "-gpuidx-pow=false, still ";
+  if (!Without.Fault.empty())
+    printIndented("FAULT: " + Without.Fault, OS);
+  else
+    printDifference(L, C, OS);
+}
+
 static void printVersion(const Launch &L, const VersionResult &V,
                          raw_ostream &OS) {
   const Comparison &C = V.Found.Values;
@@ -67,9 +89,7 @@ static void printVersion(const Launch &L, const VersionResult &V,
   else if (C.same())
     OS << "same in " << C.Compared << " elements";
   if (C.First)
-    OS << (V.Found.Fault.empty() ? "" : "    and ") << "DIFFERENT in "
-       << C.Different << " of " << C.Compared << " elements; first in "
-       << C.First->describe(L) << '\n';
+    printDifference(L, C, OS << (V.Found.Fault.empty() ? "" : "    and "));
   if (V.Found.passed()) {
     if (V.Ulp)
       OS << ", worst difference " << C.WorstUlp << " ULP of " << V.Ulp
@@ -86,6 +106,8 @@ static void printVersion(const Launch &L, const VersionResult &V,
        << '\n';
   else if (V.HadPlan)
     OS << "    ran " << D.Kernel << ": no variant applies\n";
+  if (V.WithoutPow)
+    printPowVerdict(L, *V.WithoutPow, OS);
 }
 
 void run::printText(const Setup &S, const LaunchResult &R, raw_ostream &OS) {
@@ -128,31 +150,42 @@ static std::string text(StringRef Bytes) {
   return json::isUTF8(Bytes) ? Bytes.str() : json::fixUTF8(Bytes);
 }
 
-static void writeVersion(const LaunchResult &R, const VersionResult &V,
+static void writeVerdict(const Launch &L, const Verdict &Found, uint64_t Ulp,
                          json::OStream &Out) {
-  const Comparison &C = V.Found.Values;
+  const Comparison &C = Found.Values;
   const char *Status = C.same() ? "same" : "different";
-  Out.attribute("mode", V.Label);
-  Out.attribute("status", V.Found.Fault.empty() ? Status : "fault");
-  if (!V.Found.Fault.empty())
-    Out.attribute("fault", text(V.Found.Fault));
-  Out.attribute("kernel", text(V.Found.Launched.Kernel));
-  Out.attribute("grid", json::Array(V.Found.Launched.Grid));
-  Out.attribute("block", json::Array(V.Found.Launched.Block));
-  Out.attribute("grain", grainOf(V.Found));
+  Out.attribute("status", Found.Fault.empty() ? Status : "fault");
+  if (!Found.Fault.empty())
+    Out.attribute("fault", text(Found.Fault));
+  Out.attribute("kernel", text(Found.Launched.Kernel));
+  Out.attribute("grid", json::Array(Found.Launched.Grid));
+  Out.attribute("block", json::Array(Found.Launched.Block));
+  Out.attribute("grain", grainOf(Found));
   Out.attribute("compared", C.Compared);
   Out.attribute("different", C.Different);
   Out.attribute("skipped", C.Skipped);
-  Out.attribute("ulp", V.Ulp);
+  Out.attribute("ulp", Ulp);
   Out.attribute("worst_ulp", C.WorstUlp);
   if (C.First)
     Out.attributeObject("first", [&] {
-      const Buffer &B = R.L->Buffers[C.First->Buffer];
+      const Buffer &B = L.Buffers[C.First->Buffer];
       Out.attribute("buffer", text(B.Name));
       Out.attribute("element", C.First->Element);
       Out.attribute("expected", B.Type.format(C.First->Expected));
       Out.attribute("actual", B.Type.format(C.First->Actual));
     });
+}
+
+static void writeVersion(const LaunchResult &R, const VersionResult &V,
+                         json::OStream &Out) {
+  Out.attribute("mode", V.Label);
+  writeVerdict(*R.L, V.Found, V.Ulp, Out);
+  if (V.WithoutPow) {
+    Out.attribute("pow_is_cause", V.WithoutPow->passed());
+    Out.attributeObject("without_pow", [&] {
+      writeVerdict(*R.L, *V.WithoutPow, R.L->Ulp.value_or(0), Out);
+    });
+  }
   if (V.Timed)
     writeSpeed(R, *V.Timed, Out);
 }

@@ -18,6 +18,8 @@ struct VersionResult {
   uint64_t Ulp = 0;
   harness::Verdict Found;
   std::optional<Speed> Timed;
+  /// If it failed and pow was rewritten, the same check without that rewrite.
+  std::optional<harness::Verdict> WithoutPow;
 };
 
 struct LaunchResult {

@@ -49,7 +49,7 @@ Expected<Version> Loader::loadUnchanged(std::string Label, const Input &In) {
 
 Expected<Version> Loader::load(std::string Label, const Input &In,
                                const driver::OptimizeOptions &Options) {
-  Version V{std::move(Label)};
+  Version V{std::move(Label), nullptr, Options};
   std::unique_ptr<Module> M = CloneModule(*In.IR);
   if (Error E = driver::optimize(*M, In.For, Options).moveInto(V.Details))
     return E;

@@ -24,6 +24,7 @@ struct Version {
   /// "original", "inplace", "planned", "grain=4" or "against".
   std::string Label;
   std::unique_ptr<harness::Program> Code;
+  driver::OptimizeOptions MadeWith;
   driver::Outcome Details;
 
   const plan::Plan *plan() const {

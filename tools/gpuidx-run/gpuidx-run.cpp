@@ -1,7 +1,6 @@
 //===- gpuidx-run.cpp - Run a kernel before and after, and compare --------===//
 
-#include "Report.h"
-#include "Versions.h"
+#include "Run.h"
 #include "gpuidx/Harness/GPUDevice.h"
 #include "gpuidx/Harness/Signature.h"
 #include "gpuidx/Plan/Format.h"
@@ -206,74 +205,6 @@ static Expected<std::unique_ptr<GPUDevice>> openGPU(ArrayRef<Launch> Launches) {
   return std::move(*GPU);
 }
 
-static Error printBuffer(const Launch &L, const Memory &M, StringRef Name,
-                         LaunchResult &R) {
-  auto B = find_if(L.Buffers, [&](const Buffer &B) { return B.Name == Name; });
-  if (B == L.Buffers.end())
-    return createStringError("--print: no buffer is named '" + Name + "'");
-  unsigned Index = B - L.Buffers.begin(), Size = B->Type.Size;
-  // A buffer of which only a part was run may be far too large to show.
-  for (Range Part :
-       M.written(Index).value_or(std::vector<Range>{{0, B->bytes()}})) {
-    uint64_t First = Part.Begin / Size;
-    std::vector<uint8_t> Bytes(alignTo(Part.End, Size) - First * Size);
-    if (Error E = M.read(Index, First * Size, Bytes))
-      return E;
-    std::vector<std::string> Values;
-    for (size_t At = 0; At < Bytes.size(); At += Size) {
-      uint64_t Bits = 0;
-      std::memcpy(&Bits, &Bytes[At], Size);
-      Values.push_back(B->Type.format(Bits));
-    }
-    R.Printed.emplace_back(
-        (First ? Name + "[" + Twine(First) + "...]" : Twine(Name)).str(),
-        std::move(Values));
-  }
-  return Error::success();
-}
-
-static Error measure(Checker &C, const Version &V, StringRef Kernel,
-                     std::optional<Speed> &Result) {
-  Expected<Timing> Time = C.time(*V.Code, V.plan());
-  if (!Time)
-    return Time.takeError();
-  Result = {*Time, V.Code->registers(Kernel)};
-  return Error::success();
-}
-
-/// The first version is the original.
-static Error runLaunch(Device &On, ArrayRef<Version> Versions,
-                       LaunchResult &R) {
-  const Launch &L = *R.L;
-  Checker C(On, *Versions.front().Code, L);
-  Expected<RunReport> Report = C.runOriginal();
-  if (!Report)
-    return Report.takeError();
-  R.UndefinedBehavior = Report->UndefinedBehavior;
-  for (const std::string &Name : Print)
-    if (Error E = printBuffer(L, C.expected(), Name, R))
-      return E;
-
-  for (const Version &V : Versions.drop_front()) {
-    uint64_t Allowed = L.Ulp.value_or(V.rewrotePow(L.Kernel) ? PowUlp : 0);
-    Expected<Verdict> Found = C.check(*V.Code, V.plan(), Allowed);
-    if (!Found)
-      return Found.takeError();
-    R.Versions.push_back({V.Label, V.plan() != nullptr, Allowed, *Found});
-    // A fault leaves a GPU's context unusable.
-    if (On.canTime() && !Found->Fault.empty())
-      break;
-  }
-  if (!On.canTime() || NoTiming || !R.passed())
-    return Error::success();
-  if (Error E = measure(C, Versions.front(), L.Kernel, R.Timed))
-    return E;
-  for (auto [V, Result] : zip(Versions.drop_front(), R.Versions))
-    if (Error E = measure(C, V, Result.Found.Launched.Kernel, Result.Timed))
-      return E;
-  return Error::success();
-}
-
 /// Gives each launch its kernel's full name, and checks that it fits.
 static Error matchLaunches(Module &M, MutableArrayRef<Launch> Launches) {
   for (Launch &L : Launches) {
@@ -325,22 +256,21 @@ static std::vector<std::pair<std::string, driver::OptimizeOptions>> wanted() {
   return Result;
 }
 
-static Expected<ExitCode> runAll(Device &On, ArrayRef<Version> Versions,
+static Expected<ExitCode> runAll(Loader &Load, const Input &In,
+                                 ArrayRef<Version> Versions,
                                  ArrayRef<Launch> Launches) {
-  Setup S{On.name()};
-  if (On.canTime() && !NoTiming)
-    if (Error E = On.copyBandwidth().moveInto(S.CopyBandwidth))
+  Setup S{Load.On.name()};
+  bool Timing = Load.On.canTime() && !NoTiming;
+  if (Timing)
+    if (Error E = Load.On.copyBandwidth().moveInto(S.CopyBandwidth))
       return E;
+  Runner Each(Load, In, Versions, {Timing, Print});
   std::vector<LaunchResult> Results;
   for (const Launch &L : Launches) {
-    LaunchResult &R = Results.emplace_back(LaunchResult{&L});
-    if (Error E =
-            handleErrors(runLaunch(On, Versions, R), [&](const KernelFault &F) {
-              R.Fault = F.getMessage();
-            }))
+    if (Error E = Each.run(L).moveInto(Results.emplace_back()))
       return E;
     if (!JSON)
-      printText(S, R, outs());
+      printText(S, Results.back(), outs());
   }
   if (JSON)
     printJSON(S, Results, outs());
@@ -395,7 +325,7 @@ static Expected<ExitCode> runTool() {
   for (const auto &[Label, How] : wanted())
     if (Error E = Load.load(Label, *In, How).moveInto(Versions.emplace_back()))
       return E;
-  return runAll(On, Versions, Launches);
+  return runAll(Load, *In, Versions, Launches);
 }
 
 int main(int Argc, char **Argv) {
