@@ -199,7 +199,12 @@ static Expected<std::unique_ptr<GPUDevice>> openGPU(ArrayRef<Launch> Launches) {
   if (DeviceKind != Where::Auto)
     return GPUDevice::open(DeviceKind == Where::CUDA ? Vendor::CUDA
                                                      : Vendor::HIP);
-  auto GPU = expectedToOptional(GPUDevice::openAny());
+  auto GPU = GPUDevice::openAny();
+  if (GPU.errorIsA<DriverTooOld>())
+    WithColor::warning(errs(), ToolName)
+        << "using the CPU: " << toString(GPU.takeError()) << '\n';
+  else
+    consumeError(GPU.takeError());
   if (!GPU || (!Arch.empty() && Arch != (*GPU)->arch()))
     return nullptr;
   return std::move(*GPU);

@@ -23,6 +23,12 @@ struct OutOfDeviceMemory
   static char ID;
 };
 
+/// There is a driver, but it lacks an entry point.
+struct DriverTooOld : llvm::ErrorInfo<DriverTooOld, NoDevice> {
+  using ErrorInfo::ErrorInfo;
+  static char ID;
+};
+
 /// To be used from the thread that opened it.
 class GPUDevice : public Device {
 public:

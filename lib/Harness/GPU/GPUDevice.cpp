@@ -128,9 +128,8 @@ std::optional<unsigned> GPUProgram::registers(StringRef Kernel) {
 }
 
 Expected<std::unique_ptr<Program>> VendorDevice::load(StringRef Code) {
-  Handle Module;
-  // The driver finds the end of PTX by its terminator.
-  if (Error E = Driver->LoadModule(&Module, Code.str().c_str()))
+  Handle Module = nullptr;
+  if (Error E = Driver->load(Code).moveInto(Module))
     return createStringError("cannot load the code on " + name() + " (" +
                              arch() + "): " + toString(std::move(E)));
   return std::make_unique<GPUProgram>(*this, *Driver, Module);
@@ -155,9 +154,13 @@ Expected<std::unique_ptr<GPUDevice>> GPUDevice::openAny() {
   Expected<std::unique_ptr<GPUDevice>> CUDA = open(Vendor::CUDA);
   if (CUDA)
     return CUDA;
+  bool IsOld = CUDA.errorIsA<DriverTooOld>();
   std::string Reason = toString(CUDA.takeError());
   Expected<std::unique_ptr<GPUDevice>> HIP = open(Vendor::HIP);
   if (HIP)
     return HIP;
-  return make_error<NoDevice>(Reason + "; " + toString(HIP.takeError()));
+  IsOld |= HIP.errorIsA<DriverTooOld>();
+  Reason += "; " + toString(HIP.takeError());
+  return IsOld ? make_error<DriverTooOld>(Reason)
+               : make_error<NoDevice>(Reason);
 }

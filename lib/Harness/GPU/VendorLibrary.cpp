@@ -1,11 +1,14 @@
 //===- VendorLibrary.cpp - Where CUDA and HIP differ ----------------------===//
 
 #include "VendorLibrary.h"
+#include "Requirements.h"
 #include "llvm/ADT/Twine.h"
 #include <dlfcn.h>
 
 using namespace llvm;
 using namespace gpuidx::harness;
+
+char DriverTooOld::ID;
 
 static Expected<void *> loadLibrary(Vendor Kind) {
   static const char *const CUDA[] = {"libcuda.so.1"};
@@ -26,9 +29,11 @@ static Expected<void *> loadLibrary(Vendor Kind) {
 
 Expected<std::unique_ptr<VendorLibrary>> VendorLibrary::open(Vendor Kind) {
   auto Fail = [&](Error E) {
-    return make_error<NoDevice>(Twine("no ") +
-                                (Kind == Vendor::CUDA ? "CUDA" : "HIP") +
-                                " device: " + toString(std::move(E)));
+    bool IsOld = E.isA<DriverTooOld>();
+    std::string Text =
+        std::string(Kind == Vendor::CUDA ? "no CUDA" : "no HIP") +
+        " device: " + toString(std::move(E));
+    return IsOld ? make_error<DriverTooOld>(Text) : make_error<NoDevice>(Text);
   };
   Expected<void *> Library = loadLibrary(Kind);
   if (!Library)
@@ -41,7 +46,7 @@ Expected<std::unique_ptr<VendorLibrary>> VendorLibrary::open(Vendor Kind) {
 
 void *VendorLibrary::find(const char *Name) {
   void *Symbol = dlsym(Library, Name);
-  if (!Symbol)
+  if (!Symbol && Missing.empty())
     Missing = Name;
   return Symbol;
 }
@@ -49,7 +54,26 @@ void *VendorLibrary::find(const char *Name) {
 Error VendorLibrary::requireSymbols() const {
   if (Missing.empty())
     return Error::success();
-  return createStringError("the driver library lacks " + Missing);
+  return make_error<DriverTooOld>(tooOld("it lacks " + Missing));
+}
+
+VersionTuple VendorLibrary::release() const {
+  bool IsCUDA = Kind == Vendor::CUDA;
+  auto *Get = reinterpret_cast<int (*)(int *)>(
+      dlsym(Library, IsCUDA ? "cuDriverGetVersion" : "hipRuntimeGetVersion"));
+  int Number;
+  if (!Get || Get(&Number) != 0)
+    return {};
+  return IsCUDA ? VersionTuple(Number / 1000, Number / 10 % 100)
+                : VersionTuple(Number / 10'000'000, Number / 100'000 % 100);
+}
+
+std::string VendorLibrary::tooOld(const Twine &Why) const {
+  std::string Driver = "the driver";
+  if (VersionTuple Own = release(); !Own.empty())
+    Driver += (Kind == Vendor::CUDA ? ", of CUDA " : ", of ROCm ") +
+              Own.getAsString() + ",";
+  return (Driver + " is too old: " + Why).str();
 }
 
 Error VendorLibrary::check(int Status, const char *Name) const {
@@ -135,6 +159,28 @@ Error VendorLibrary::startHIP() {
   Facts = {Device.Name, StringRef(Device.Arch).split(':').first.str(),
            uint64_t(Device.L2Bytes)};
   return Error::success();
+}
+
+Expected<VendorLibrary::Handle> VendorLibrary::load(StringRef Code) const {
+  enum JITOption : int { ErrorLog = 5, ErrorLogSize = 6 };
+  char Log[8192] = {};
+  int Options[] = {ErrorLog, ErrorLogSize};
+  void *Values[] = {Log, reinterpret_cast<void *>(sizeof(Log) - 1)};
+  Handle Module;
+  // The driver finds the end of PTX by its terminator.
+  Error E = LoadModule(&Module, Code.str().c_str(), 2, Options, Values);
+  if (!E)
+    return Module;
+
+  std::string Text = toString(std::move(E));
+  VersionTuple Own = release(), Needed = oldestReleaseFor(Code);
+  if (!Own.empty() && Own < Needed)
+    Text = tooOld("the code needs " + Needed.getAsString() + "; " + Text);
+  else if (StringRef(Text).ends_with("CUDA_ERROR_UNSUPPORTED_PTX_VERSION"))
+    Text = tooOld(Text);
+  if (StringRef Lines = StringRef(Log).trim(); !Lines.empty())
+    Text += ("\nthe driver's log:\n" + Lines).str();
+  return createStringError(Text);
 }
 
 Error VendorLibrary::allowSharedMemory(Handle Function, uint32_t Bytes) {

@@ -10,6 +10,7 @@
 #define GPUIDX_LIB_HARNESS_GPU_VENDORLIBRARY_H
 
 #include "gpuidx/Harness/GPUDevice.h"
+#include "llvm/Support/VersionTuple.h"
 
 namespace gpuidx::harness {
 
@@ -60,6 +61,10 @@ private:
   llvm::Error startCUDA();
   llvm::Error startHIP();
   llvm::Error requireSymbols() const;
+  /// The latest release of CUDA or ROCm that the driver serves, if it tells.
+  llvm::VersionTuple release() const;
+  /// Says that the driver is too old, its release, and then Why.
+  std::string tooOld(const llvm::Twine &Why) const;
 
   // The entries' initializers use these.
   Vendor Kind;
@@ -88,8 +93,8 @@ public:
   Entry<Address, unsigned char, size_t, Handle> SetAsync{
       *this, "cuMemsetD8Async", "hipMemsetD8Async"};
 
-  Entry<Handle *, const void *> LoadModule{*this, "cuModuleLoadData",
-                                           "hipModuleLoadData"};
+  Entry<Handle *, const void *, unsigned, int *, void **> LoadModule{
+      *this, "cuModuleLoadDataEx", "hipModuleLoadDataEx"};
   Entry<Handle> UnloadModule{*this, "cuModuleUnload", "hipModuleUnload"};
   Entry<Handle *, Handle, const char *> GetFunction{
       *this, "cuModuleGetFunction", "hipModuleGetFunction"};
@@ -105,6 +110,9 @@ public:
   Entry<Handle, Handle> RecordEvent{*this, "cuEventRecord", "hipEventRecord"};
   Entry<float *, Handle, Handle> ElapsedMilliseconds{
       *this, "cuEventElapsedTime", "hipEventElapsedTime"};
+
+  /// An error has the driver's log, and says if the driver is too old for Code.
+  llvm::Expected<Handle> load(llvm::StringRef Code) const;
 
   /// Lets Function be launched with this much dynamic shared memory.
   llvm::Error allowSharedMemory(Handle Function, uint32_t Bytes);

@@ -6,6 +6,7 @@
 
 #include "StandIn.h"
 #include <cstdio>
+#include <cstdlib>
 #include <cuda.h>
 #include <elf.h>
 
@@ -27,9 +28,17 @@ CUresult cuGetErrorName(CUresult Status, const char **Name) {
   *Name = Status == CUDA_ERROR_ILLEGAL_ADDRESS ? "CUDA_ERROR_ILLEGAL_ADDRESS"
           : Status == CUDA_ERROR_INVALID_IMAGE ? "CUDA_ERROR_INVALID_IMAGE"
           : Status == CUDA_ERROR_NOT_FOUND     ? "CUDA_ERROR_NOT_FOUND"
-          : Status == CUDA_ERROR_UNKNOWN       ? "CUDA_ERROR_UNKNOWN"
-                                               : nullptr;
+          : Status == CUDA_ERROR_UNSUPPORTED_PTX_VERSION
+              ? "CUDA_ERROR_UNSUPPORTED_PTX_VERSION"
+          : Status == CUDA_ERROR_UNKNOWN ? "CUDA_ERROR_UNKNOWN"
+                                         : nullptr;
   return *Name ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
+CUresult cuDriverGetVersion(int *Version) {
+  auto [Major, Minor] = driverRelease();
+  *Version = 1000 * Major + 10 * Minor;
+  return CUDA_SUCCESS;
 }
 
 CUresult cuInit(unsigned Flags) {
@@ -122,8 +131,17 @@ CUresult cuMemsetD8Async(CUdeviceptr To, unsigned char Value, size_t Bytes,
   return CUDA_SUCCESS;
 }
 
-CUresult cuModuleLoadData(CUmodule *Module, const void *Image) {
-  ENTER(HasContext);
+CUresult cuModuleLoadDataEx(CUmodule *Module, const void *Image, unsigned Count,
+                            CUjit_option *Options, void **Values) {
+  ENTER(HasContext && Count == 2 && Options[0] == CU_JIT_ERROR_LOG_BUFFER &&
+        Options[1] == CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES);
+  if (const char *Status = std::getenv("STANDIN_REFUSE")) {
+    std::snprintf(static_cast<char *>(Values[0]),
+                  reinterpret_cast<size_t>(Values[1]),
+                  "ptxas application ptx input, line 5; fatal : Refused\n"
+                  "ptxas fatal : Ptx assembly aborted due to errors\n");
+    return static_cast<CUresult>(std::strtol(Status, nullptr, 10));
+  }
   *Module = static_cast<CUmodule>(load(Image, EM_CUDA));
   return *Module ? CUDA_SUCCESS : CUDA_ERROR_INVALID_IMAGE;
 }

@@ -26,6 +26,12 @@ const char *hipGetErrorName(hipError_t Status) {
                                           : "hipErrorUnknown";
 }
 
+hipError_t hipRuntimeGetVersion(int *Version) {
+  auto [Major, Minor] = driverRelease();
+  *Version = 10000000 * Major + 100000 * Minor + 21153;
+  return hipSuccess;
+}
+
 hipError_t hipInit(unsigned Flags) {
   ENTER(Flags == 0);
   IsInitialized = true;
@@ -99,8 +105,11 @@ hipError_t hipMemsetD8Async(hipDeviceptr_t To, unsigned char Value,
   return hipSuccess;
 }
 
-hipError_t hipModuleLoadData(hipModule_t *Module, const void *Image) {
-  ENTER(IsInitialized);
+hipError_t hipModuleLoadDataEx(hipModule_t *Module, const void *Image,
+                               unsigned Count, hipJitOption *Options, void **) {
+  ENTER(IsInitialized && Count == 2 &&
+        Options[0] == hipJitOptionErrorLogBuffer &&
+        Options[1] == hipJitOptionErrorLogBufferSizeBytes);
   *Module = static_cast<hipModule_t>(load(Image, EM_AMDGPU));
   return *Module ? hipSuccess : hipErrorInvalidImage;
 }

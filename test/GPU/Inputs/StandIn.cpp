@@ -80,6 +80,13 @@ bool standin::enter(const char *Name) {
 
 bool standin::hasFaulted() { return GPU.HasFaulted; }
 
+std::array<int, 2> standin::driverRelease() {
+  std::string Text = setting("STANDIN_RELEASE");
+  if (Text.empty())
+    return {99, 0};
+  return {std::stoi(Text), std::stoi(Text.substr(Text.find('.') + 1))};
+}
+
 size_t standin::freeBytes() {
   size_t Free = MemoryBytes;
   for (auto [Start, Bytes] : GPU.Allocations)

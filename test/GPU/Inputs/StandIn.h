@@ -8,6 +8,8 @@
 //   STANDIN_FAIL=NAME       that entry point fails
 //   STANDIN_SPOIL=HOW@N     copy_u32 of the Nth module, from 1, is `wrong`,
 //                           commits an `overrun`, or ends in a `fault`
+//   STANDIN_RELEASE=X.Y     the driver's release of CUDA or ROCm
+//   STANDIN_REFUSE=STATUS   CUDA refuses all code with that status, and a log
 //   STANDIN_NOISE=1         kernel times vary by up to 10%
 //
 // A copy runs at 1000 GB/s. copy_u32 runs at 250 GB/s, and a variant of it at
@@ -30,6 +32,9 @@ constexpr int L2Bytes = 1 << 20, MaxThreads = 512, Registers = 24;
 bool enter(const char *Name);
 /// Whether a kernel has faulted, which lasts until the process ends.
 bool hasFaulted();
+
+/// Major and minor.
+std::array<int, 2> driverRelease();
 
 size_t freeBytes();
 void *allocate(size_t Bytes);
