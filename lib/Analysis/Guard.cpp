@@ -178,7 +178,8 @@ bool Guard::ensureNonNegative(const Polynomial &P, Assume How, unsigned Depth) {
   if (onHost())
     return How != Assume::Nothing && testDirectly(P);
   // The newest operator first, since its operands may hold older ones.
-  for (Variable V : reverse(P.variables()))
+  SmallVector<Variable> Variables = P.variables();
+  for (Variable V : reverse(Variables))
     if (Operators.count(V))
       return Depth < MostOperatorsSplit && splitOperator(P, V, How, Depth + 1);
   return How != Assume::Nothing && testCheaply(P);
