@@ -8,6 +8,7 @@
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Object/ELF.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Target/TargetMachine.h"
@@ -59,6 +60,13 @@ Expected<std::string> driver::runBackEnd(Module &M, TargetMachine &BackEnd,
   return std::string(Code);
 }
 
+/// ptxas reports no failure to write. The headers are at the end of its file.
+static bool isWholeELF(StringRef Bytes) {
+  auto File = expectedToStdOptional(object::ELF64LEFile::create(Bytes));
+  return File && !errorToBool(File->sections().takeError()) &&
+         !errorToBool(File->program_headers().takeError());
+}
+
 /// Runs `Program Flags... INPUT -o OUTPUT` and returns the output.
 static Expected<std::string> runProgram(const Module &M, StringRef Program,
                                         ArrayRef<StringRef> Flags,
@@ -87,6 +95,8 @@ static Expected<std::string> runProgram(const Module &M, StringRef Program,
   if (Failed)
     return moduleError(M, Program + " failed: " + CannotRun +
                               (*Result)->getBuffer().trim());
+  if (!isWholeELF((*Result)->getBuffer()))
+    return moduleError(M, Program + " could not write all of " + Out.Path);
   return (*Result)->getBuffer().str();
 }
 
