@@ -5,10 +5,11 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from .amdgcn_ops import OPS
+from .amdgcn_ops import OPS, PACKED_OPS
 from .arith import (
     M32,
     M64,
+    clamp,
     extend,
     mask,
     to_bits,
@@ -32,7 +33,7 @@ from .machine import (
 )
 
 EXEC, VCC, DISPATCH = ("exec_lo", "exec_hi"), ("vcc_lo", "vcc_hi"), CONSTANT + (1 << 24)
-BITS = dict(zip("hHtTuiUIfdm", (16, 16, 24, 24, 32, 32, 64, 64, 32, 64, 64), strict=False))
+BITS = dict(zip("hHtTuiUIefdm", (16, 16, 24, 24, 32, 32, 64, 64, 16, 32, 64, 64), strict=False))
 FIELDS = {"DWORD": (0, 32), "WORD_0": (0, 16), "WORD_1": (16, 16)} | {
     f"BYTE_{n}": (8 * n, 8) for n in range(4)
 }
@@ -49,9 +50,11 @@ MOVE = re.compile(
     r"(s|global|flat|scratch)_(load|store)_(?:dword(?:x(\d+))?|([su]?)(byte|short))(_d16_hi)?"
 )
 LDS = re.compile(r"ds_(read|write)(2|2st64)?_([bui])(\d+)")
-ATOMIC = re.compile(r"(global|flat)_atomic_([a-z]+)(_f32|_f64|_x2)?")
-SDWA = {"src0_sel", "src1_sel", "dst_sel", "dst_unused"}
+ATOMIC = re.compile(r"(global|flat)_atomic_([a-z]+|pk_add_b?f16)(_f32|_f64|_x2)?")
+SDWA = {"src0_sel", "src1_sel", "src2_sel", "dst_sel", "dst_unused"}
 PACKED = {"op_sel", "op_sel_hi", "neg_lo", "neg_hi"}
+# These leave one half of the destination as it was. Other 16-bit instructions clear the upper one.
+KEEPS_A_HALF = re.compile(r"v_(fma|div_fixup|min3|max3|med3|fma_mixlo|fma_mixhi)_f16")
 
 
 class Decoded(NamedTuple):
@@ -60,15 +63,47 @@ class Decoded(NamedTuple):
     mods: dict[str, str]
 
 
+def flags(mods: dict[str, str], name: str, default: int = 0) -> list[int]:
+    """A modifier such as op_sel:[1,0], with an entry for each source and for the destination."""
+    return [*map(int, mods.get(name, "")[1::2]), *[default] * 4][:4]
+
+
+def as_sdwa(name: str, mods: dict[str, str]) -> dict[str, str]:
+    """Says as SDWA would which halves an unpacked instruction reads and writes."""
+    mixed, keeps = name.startswith("v_fma_mix"), KEEPS_A_HALF.fullmatch(name)
+    if not (mixed or keeps or name == "v_pack_b32_f16"):
+        return mods
+    *upper, high_result = flags(mods, "op_sel")
+    is_half = flags(mods, "op_sel_hi") if mixed else [1, 1, 1]
+    fields = {f"src{n}_sel": f"WORD_{upper[n]}" for n in range(3) if is_half[n]}
+    if keeps:
+        half = high_result or int("mixhi" in name)
+        fields |= {"dst_sel": f"WORD_{half}", "dst_unused": "UNUSED_PRESERVE"}
+    return fields | {key: mods[key] for key in mods.keys() - {"op_sel", "op_sel_hi"}}
+
+
+def modelled(mods: dict[str, str], allowed: set[str], types: str) -> bool:
+    return mods.keys() <= allowed | ({"clamp"} if types[0] in "efd" else set())
+
+
+def interpret(bits: int, kind: str) -> int | float:
+    return to_float(bits, BITS[kind]) if kind in "efd" else extend(bits, BITS[kind], kind in "HTiI")
+
+
+def encode(value: Any, kind: str, mods: dict[str, str]) -> int:
+    if kind in "efd":
+        return to_bits(clamp(value) if "clamp" in mods else value, BITS[kind])
+    return int(value) & mask(BITS.get(kind, 1))
+
+
 @functools.cache
 def decode(text: str) -> Decoded:
     opcode, _, rest = text.partition(" ")
     *operands, last = rest.split(", ")
     last, *mods = last.split() or [""]
     pairs = (mod.partition(":") for mod in mods)
-    return Decoded(
-        re.sub("_(e32|e64|sdwa)$", "", opcode), [*operands, last], {k: v for k, _, v in pairs}
-    )
+    name = re.sub("_(e32|e64|sdwa)$", "", opcode)
+    return Decoded(name, [*operands, last], as_sdwa(name, {k: v for k, _, v in pairs}))
 
 
 @functools.cache
@@ -146,8 +181,8 @@ class AmdThread(Thread):
         if re.fullmatch(r"-?(\d+|0x\w+)", text):
             value = int(text, 0)
             return value << 32 if kind == "d" and "x" in text and value <= M32 else value
-        if re.fullmatch(r"-?\d\.\d+", text) and BITS[kind] > 16:
-            return to_bits(float(text), max(32, BITS[kind]))
+        if re.fullmatch(r"-?\d\.\d+", text) and kind not in "hH":
+            return to_bits(float(text), 16 if kind == "e" else max(32, BITS[kind]))
         if text in ("src_shared_base", "src_private_base") and BITS[kind] == 64:
             return SHARED if "shared" in text else LOCAL
         # Code addresses are CODE + the instruction's index; s_getpc_b64 comes just before these.
@@ -173,8 +208,7 @@ class AmdThread(Thread):
         if select != "DWORD":
             value = extend(value >> FIELDS[select][0], FIELDS[select][1], wrap == "sext(")
         bits = BITS[kind]
-        value = value & mask(bits - (wrap == "|")) ^ bool(negate) << bits - 1
-        return to_float(value, bits) if kind in "fd" else extend(value, bits, kind in "HTiI")
+        return interpret(value & mask(bits - (wrap == "|")) ^ bool(negate) << bits - 1, kind)
 
     def step(self, instruction: Instruction) -> None:
         name, operands, mods = d = decode(instruction.text)
@@ -182,7 +216,7 @@ class AmdThread(Thread):
         active = scalar or bool(self.get(EXEC) >> self.lane & 1)
         if NO_EFFECT.fullmatch(name):
             pass
-        elif name in OPS and (mods.keys() <= SDWA or name.startswith("ds_")):
+        elif name in OPS and (modelled(mods, SDWA, OPS[name][0]) or name.startswith("ds_")):
             self.compute(d, *OPS[name], active)
         elif name == "s_endpgm":
             self.done = True
@@ -203,10 +237,13 @@ class AmdThread(Thread):
         elif name in ("v_mbcnt_lo_u32_b32", "v_mbcnt_hi_u32_b32"):
             below = mask(self.lane) >> 32 * ("_hi_" in name)
             self.compute(d, "u=uu", lambda a, b: (a & below).bit_count() + b, active)
-        elif re.fullmatch(r"v_pk_((add|mul|fma)_f32|mov_b32)", name) and mods.keys() <= PACKED:
+        elif (name == "v_pk_mov_b32" and mods.keys() <= PACKED) or (
+            name in PACKED_OPS and modelled(mods, PACKED, PACKED_OPS[name][0])
+        ):
             if active:
                 halves = [self.packed(d, half) for half in (0, 1)]
-                self.regs.update(zip(registers(operands[0]), halves, strict=False))
+                words = [join(halves, 16)] if name.endswith("16") else halves
+                self.regs.update(zip(registers(operands[0]), words, strict=True))
         elif instruction.kind == "memory":
             if active:
                 self.access(d)
@@ -224,6 +261,8 @@ class AmdThread(Thread):
 
     def compute(self, d: Decoded, types: str, function: Callable[..., Any], active: bool) -> None:
         results, kinds = types.split("=")
+        if d.name.startswith("v_fma_mix"):
+            kinds = "".join("e" if f"src{n}_sel" in d.mods else "f" for n in range(3))
         count = len(results.rstrip("cz"))
         targets = [*d.operands[:count], "scc"]
         sources = (
@@ -243,8 +282,7 @@ class AmdThread(Thread):
                 else (0, 0)
             )
             value, flag = values if isinstance(values, tuple) else (values, 0)
-            bits = BITS.get(results[0], 1)
-            value = to_bits(value, bits) if results[0] in "fd" else value & mask(bits)
+            value = encode(value, results[0], d.mods)
             if active and d.mods.get("dst_sel", "DWORD") != "DWORD":
                 (at, size), unused = FIELDS[d.mods["dst_sel"]], d.mods["dst_unused"]
                 rest = (
@@ -265,27 +303,33 @@ class AmdThread(Thread):
             elif active:
                 self.put(registers(target), result)
 
+    def half_of(self, source: str, kind: str, upper: int) -> int:
+        """The bits of one half of a packed operand, whose halves are of type `kind`."""
+        names = registers(source)
+        if BITS[kind] == 16:
+            return (self.get(names) if names else self.literal(source, kind)) >> 16 * upper
+        if names:
+            return self.get(names[upper : upper + 1])
+        if upper and source != "0":
+            raise self.unmodelled("the upper half of a 64-bit packed constant")
+        return self.literal(source, kind) & M32
+
     def packed(self, d: Decoded, half: int) -> Word:
-        """One 32-bit half of the result of a v_pk_* instruction."""
-
-        def word(n: int, selector: str, default: str) -> int:
-            upper, source = int(d.mods.get(selector, default)[1 + 2 * n]), d.operands[1 + n]
-            if registers(source):
-                return self.get(registers(source)[upper : upper + 1])
-            if upper and source != "0":
-                raise self.unmodelled(f"the upper half of a constant in {d.name}")
-            return self.literal(source, "f") & M32
-
+        """One half of the result of a v_pk_* instruction."""
         try:
             if d.name == "v_pk_mov_b32":
-                return word(half, "op_sel", "[0,0]")
-            select = ("op_sel_hi", "[1,1,1]") if half else ("op_sel", "[0,0,0]")
-            signs = d.mods.get("neg_hi" if half else "neg_lo", "[0,0,0]")[1::2]
+                return self.half_of(d.operands[1 + half], "f", flags(d.mods, "op_sel")[half])
+            types, function = PACKED_OPS[d.name]
+            uppers = flags(d.mods, "op_sel_hi", 1) if half else flags(d.mods, "op_sel")
+            signs = flags(d.mods, "neg_hi" if half else "neg_lo")
+            kinds = types[2:].replace("u", "h")  # a shift's amount is a half too
             values = (
-                to_float(word(n, *select) ^ int(signs[n]) << 31, 32)
-                for n in range(len(d.operands) - 1)
+                interpret(self.half_of(source, kind, upper) ^ sign << BITS[kind] - 1, kind)
+                for source, kind, upper, sign in zip(
+                    d.operands[1:], kinds, uppers, signs, strict=False
+                )
             )
-            return to_bits(OPS[d.name.replace("_pk", "")][1](*values), 32)
+            return encode(function(*values), types[0], d.mods)
         except Unknown as unknown:
             return unknown
 

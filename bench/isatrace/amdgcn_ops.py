@@ -19,6 +19,8 @@ from .arith import (
     pick,
     reverse,
     saturate,
+    to_bits,
+    to_float,
 )
 from .machine import (
     Unknown,
@@ -69,6 +71,20 @@ def ldexp(x: float, n: int) -> Real:
     return Fraction(x) * Fraction(2) ** max(-3000, min(n, 3000)) if x and math.isfinite(x) else x
 
 
+def single(x: Real) -> float:
+    return to_float(to_bits(x, 32), 32)
+
+
+def pack_halves(low: float, high: float, mode: str = "RN") -> int:
+    return to_bits(high, 16, mode) << 16 | to_bits(low, 16, mode)
+
+
+def median(a: float, b: float, c: float) -> float:
+    if a != a or b != b or c != c:
+        return pick(min, a, b, c)
+    return pick(max, pick(min, a, b), pick(min, pick(max, a, b), c))
+
+
 def perm(a: int, b: int, selector: int) -> int:
     both = a << 32 | b
     table = [
@@ -83,9 +99,9 @@ def perm(a: int, b: int, selector: int) -> int:
 def table() -> dict[str, Row]:
     """Opcode: ("results=sources", function).
 
-    Types: h/H 16, t/T 24, u/i 32, U/I 64 bits, unsigned/signed; f float; d double; m this lane's
-    bit of a mask; c scc; z scc set if the result is not zero. A `+` makes the destination the last
-    source too.
+    Types: h/H 16, t/T 24, u/i 32, U/I 64 bits, unsigned/signed; e half; f float; d double;
+    m this lane's bit of a mask; c scc; z scc set if the result is not zero. A `+` makes the
+    destination the last source too.
     """
     add, sub, mul = operator.add, operator.sub, operator.mul
     ops: dict[str, Row] = {}
@@ -119,6 +135,8 @@ def table() -> dict[str, Row]:
     define("s_bitset0_b32", "u=uu+", lambda n, a: a & ~(1 << n % 32))
     define("s_bitset1_b32", "u=uu+", lambda n, a: a | 1 << n % 32)
     define("s_pack_ll_b32_b16", "u=hh", lambda a, b: b << 16 | a)
+    define("s_pack_lh_b32_b16", "u=hu", lambda a, b: b & 0xFFFF0000 | a)
+    define("s_pack_hh_b32_b16", "u=uu", lambda a, b: b & 0xFFFF0000 | a >> 16)
     define("s_flbit_i32_b32 v_ffbh_u32", "u=u", lambda a: leading(a, 32))
     define("s_flbit_i32 v_ffbh_i32", "u=i", lambda a: leading(a, 32))
     define("s_flbit_i32_b64", "u=U", lambda a: leading(a, 64))
@@ -154,7 +172,17 @@ def table() -> dict[str, Row]:
     define("v_cndmask_b32", "u=uum", lambda a, b, m: b if m else a)
     define("v_cvt_f32_f64", "f=d", float)
     define("v_cvt_f64_f32", "d=f", float)
-    define("v_fmaak_f32 v_fmamk_f32", "f=fff", fma)
+    define("v_cvt_f16_f32", "e=f", float)
+    define("v_cvt_f32_f16", "f=e", float)
+    define("v_cvt_f16_u16", "e=h", int)
+    define("v_cvt_f16_i16", "e=H", int)
+    define("v_cvt_u16_f16", "h=e", lambda a: saturate(a, 16, False))
+    define("v_cvt_i16_f16", "h=e", lambda a: saturate(a, 16, True))
+    define("v_pack_b32_f16", "u=ee", pack_halves)
+    define("v_cvt_pkrtz_f16_f32", "u=ff", functools.partial(pack_halves, mode="RZ"))
+    # These round to f32 first: LLVM selects them for an fptrunc of an fma.
+    define("v_fma_mixlo_f16 v_fma_mixhi_f16", "e=fff", lambda *xs: single(fma(*xs)))
+    define("v_fma_mix_f32 v_fmaak_f32 v_fmamk_f32", "f=fff", fma)
     define("v_rcp_iflag_f32", "f=f", APPROXIMATE["rcp"])
     for n in range(4):
         define(f"v_cvt_f32_ubyte{n}", "f=u", lambda a, n=n: a >> 8 * n & 255)
@@ -225,6 +253,7 @@ def table() -> dict[str, Row]:
             define(f"v_cvt_f{w}_{kind}32", f"{f}={kind}", int)
             define(f"v_cvt_{kind}32_f{w}", f"u={f}", lambda a, s=signed: saturate(a, 32, s))
     for w, f, tiny, almost_one in (
+        (16, "e", 2.0**-14, 1 - 2.0**-11),
         (32, "f", 2.0**-126, 1 - 2.0**-24),
         (64, "d", 2.0**-1022, 1 - 2.0**-53),
     ):
@@ -236,8 +265,9 @@ def table() -> dict[str, Row]:
             "subrev": lambda a, b: fma(b, 1.0, -a),
             "div_fixup": div_fixup,
             "div_fmas": fma,  # unscaled: div_scale never asks for scaling
-            "min": functools.partial(pick, min),
-            "max": functools.partial(pick, max),
+            **dict.fromkeys(("min", "min3"), functools.partial(pick, min)),
+            **dict.fromkeys(("max", "max3"), functools.partial(pick, max)),
+            "med3": median,
             "frexp_mant": lambda a: math.frexp(a)[0],
             "fract": lambda a, top=almost_one: min(a - integral(a, math.floor), top),
             **APPROXIMATE,
@@ -270,10 +300,23 @@ def table() -> dict[str, Row]:
             define(f"v_cmp_{name}_f{w}", f"m={f}{f}", functools.partial(float_compare, name))
         define(f"v_cmp_class_f{w}", f"m={f}u", functools.partial(float_class, tiny=tiny))
         define(f"v_fmac_f{w}", f"{f}={f * 3}+", fma)
-        define(f"v_ldexp_f{w}", f"{f}={f}i", ldexp)
-        define(f"v_frexp_exp_i32_f{w}", f"u={f}", lambda a: math.frexp(a)[1])
+        exponent, u, i = (16, "h", "H") if w == 16 else (32, "u", "i")
+        define(f"v_ldexp_f{w}", f"{f}={f}{i}", ldexp)
+        define(f"v_frexp_exp_i{exponent}_f{w}", f"{u}={f}", lambda a: math.frexp(a)[1])
         define(f"v_div_scale_f{w}", f"{f}m={f * 3}", functools.partial(div_scale, w))
     return ops
 
 
 OPS = table()
+# A packed instruction does to each half of its operands what its scalar one does.
+PACKED_OPS: dict[str, Row] = {
+    f"v_pk_{name}": OPS[f"v_{name}"]
+    for kind, names in {
+        "f32": "add mul fma",
+        "f16": "add mul fma min max",
+        "u16": "add sub mul_lo min max",
+        "i16": "ashrrev min max",
+        "b16": "lshlrev lshrrev",
+    }.items()
+    for name in (f"{operation}_{kind}" for operation in names.split())
+} | {"v_pk_sub_i16": OPS["v_sub_u16"], "v_pk_mad_u16": OPS["v_mad_legacy_u16"]}

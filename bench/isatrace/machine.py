@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from .arith import M32, extend, mask, to_bits, to_float
+from .arith import BF16, M32, Format, extend, mask, to_bits, to_float
 
 Dim = tuple[int, int, int]
 # One flat address space: 4 GiB windows at the bottom, then a buffer every 16 TiB.
@@ -23,6 +23,8 @@ SCALARS = dict(
 )
 # name: (element bytes, element from a 64-bit hash of its place)
 FILLS: dict[str, tuple[int, Callable[[int], int]]] = {
+    "f16": (2, lambda h: 0x3C00 | h >> 54),
+    "bf16": (2, lambda h: 0x3F80 | h >> 57),
     "f32": (4, lambda h: 0x3F800000 | h >> 41),
     "f64": (8, lambda h: 0x3FF << 52 | h >> 12),
     "i32": (4, lambda h: 1 + (h >> 60)),
@@ -308,6 +310,10 @@ class Thread:
         return old
 
 
+def add_halves(a: int, b: int, form: Format) -> int:
+    return sum(to_bits(to_float(a >> n, form) + to_float(b >> n, form), form) << n for n in (0, 16))
+
+
 # (old, operand, expected, bits) -> new
 ATOMICS: dict[str, Callable[[int, int, int, int], int]] = {
     "add": lambda a, b, c, n: a + b,
@@ -322,4 +328,6 @@ ATOMICS: dict[str, Callable[[int, int, int, int], int]] = {
     "smax": lambda a, b, c, n: max(extend(a, n), extend(b, n)),
     "cmpswap": lambda a, b, c, n: b if a == c else a,
     "fadd": lambda a, b, c, n: to_bits(to_float(a, n) + to_float(b, n), n),
+    "pk_add_f16": lambda a, b, c, n: add_halves(a, b, 16),
+    "pk_add_bf16": lambda a, b, c, n: add_halves(a, b, BF16),
 }

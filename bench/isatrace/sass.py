@@ -6,10 +6,13 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from .arith import (
+    BF16,
     M32,
     M64,
+    Format,
+    clamp,
+    flush,
     mask,
-    pick,
     to_bits,
     to_float,
 )
@@ -26,10 +29,13 @@ from .machine import (
     join,
     known,
 )
-from .sass_ops import ALU, Mods, among
+from .sass_half import PAIRED, Pair
+from .sass_ops import ALU, Mods, Row, among
 
 PREDICATE, REGISTER = re.compile(r"U?P[0-6T]"), re.compile(r"U?R(\d+|Z)")
-OPERAND = re.compile(r"([-~!](?![\d]|INF|[QS]NAN))?(\|)?(.*?)\|?(?:\.(SIGN|[BH]\d))?")
+OPERAND = re.compile(r"([-~!](?![\d]|INF|[QS]NAN))?(\|)?(.*?)\|?(?:\.(SIGN|[BH]\d|H\d_N?H\d))?")
+FLOAT = re.compile(r"[-+]?(\d[-+.e\d]*|INF|[QS]NAN)")
+FLOATS: dict[str, Format] = {"e": 16, "g": BF16, "f": 32, "d": 64}  # by the types of sass_ops.ALU
 NO_EFFECT = re.compile(
     r"(NOP|BSSY|BSYNC|BREAK|BAR|WARPSYNC|ENDCOLLECTIVE|YIELD|DEPBAR|MEMBAR|ERRBAR|CGAERRBAR"
     r"|CCTL|NANOSLEEP|BRA\.DIV)\b"
@@ -38,7 +44,7 @@ HINTS = r"(\.(E|CONSTANT|STRONG|SM|GPU|SYS|EF|EL|LU|EU|NA|LTC\d+B))*"
 MOVE = re.compile(rf"(U?LD|ST)([GSLC]?){HINTS}(\.(?P<size>[US]8|[US]16|64|128))?{HINTS}")
 ATOMIC = re.compile(
     rf"(ATOM|RED)([GS]?){HINTS}\.(?P<op>ADD|MIN|MAX|AND|OR|XOR|EXCH|CAS)"
-    rf"(\.(?P<type>S32|S?64|F32\.FTZ\.RN|F64\.RN))?{HINTS}"
+    rf"(\.(?P<type>S32|S?64|F32\.FTZ\.RN|F64\.RN|B?F16x2\.RN))?{HINTS}"
 )
 
 
@@ -48,7 +54,7 @@ class Decoded(NamedTuple):
     mods: Mods
     results: list[str]
     sources: list[str]
-    row: tuple[str, str, str, Callable[..., Any]] | None
+    row: Row | None
 
 
 @functools.cache
@@ -68,7 +74,9 @@ def decode(text: str) -> Decoded:
         count = next(
             (n for n, o in enumerate(operands) if n and not PREDICATE.fullmatch(o)), len(operands)
         )
-    row = next((row for row in ALU if re.fullmatch(row[0], opcode.replace(".", " "))), None)
+    row = next((r for r in ALU + PAIRED if re.fullmatch(r[0], opcode.replace(".", " "))), None)
+    if row and "p" in row[2] and (halves := [o for o in operands if FLOAT.fullmatch(o)]):
+        operands.remove(halves[0])  # a constant pair is printed as two operands
     return Decoded(guard, name, tuple(mods), operands[:count], operands[count:], row)
 
 
@@ -78,8 +86,18 @@ def span(name: str, count: int) -> list[str]:
     return [name if number == "Z" else f"{file}R{int(number) + n}" for n in range(count)]
 
 
-def flush(bits: int, ftz: bool) -> int:
-    return bits & 1 << 31 if ftz and not bits & 0x7F800000 else bits
+def flushed(bits: int, kind: str, ftz: bool) -> int:
+    """The .FTZ of a scalar instruction leaves f16 and f64 alone."""
+    return flush(bits, FLOATS[kind]) if ftz and kind in "fg" else bits
+
+
+def pair(value: int, swizzle: str, absolute: bool, negate: bool) -> Pair:
+    """The swizzle H1_H0 is the plain one: it names the high half first. An N negates a half."""
+    high, low = (
+        value >> 16 * int(half[-1]) & mask(16 - absolute) ^ (negate ^ ("N" in half)) << 15
+        for half in (swizzle or "H1_H0").split("_")
+    )
+    return low, high
 
 
 class SassThread(Thread):
@@ -112,15 +130,18 @@ class SassThread(Thread):
             value = self.special[name]
         elif bits == 32 and re.fullmatch(r"-?0x\w+", name):
             value = int(name, 16) & M32
-        elif kind in "fdb" and re.fullmatch(r"[-+]?(\d[-+.e\d]*|INF|[QS]NAN)", name):
+        elif kind in "fdbp" and FLOAT.fullmatch(name):
             value = immediate << bits - 32
         else:
             raise self.unmodelled(f"operand {operand}")
+        if kind == "p":
+            return pair(value, part, bool(absolute), bool(sign))
         if part:
             value >>= 31 if part == "SIGN" else int(part[1]) * (8 if part[0] == "B" else 16)
-        if kind in "fdb":
+        if kind in "egfdb":
+            bits = 16 if kind in "eg" else bits
             value = value & mask(bits - bool(absolute)) ^ bool(sign) << bits - 1
-            return value if kind == "b" else to_float(flush(value, ftz and bits == 32), bits)
+            return value if kind == "b" else to_float(flushed(value, kind, ftz), FLOATS[kind])
         return (sign, value) if kind == "s" else (value ^ mask(bits) * bool(sign)) + (sign == "-")
 
     def address(self, operand: str, space: str) -> int:
@@ -131,8 +152,8 @@ class SassThread(Thread):
             name, _, suffix = term.partition(".")
             if suffix not in ("", "64", "U32", "X4", "X8", "X16"):
                 raise self.unmodelled(f"operand {operand}")
-            pair = suffix == "64" or (wide and name[0] == "U")
-            value = self.read(name, "l" if pair else "u") if "R" in name else int(name, 16)
+            double = suffix == "64" or (wide and name[0] == "U")
+            value = self.read(name, "l" if double else "u") if "R" in name else int(name, 16)
             total += value * int(suffix[1:]) if suffix[:1] == "X" else value
         return (
             total & M64 if wide else {"S": SHARED, "L": LOCAL, "C": CONSTANT}[space] + (total & M32)
@@ -158,12 +179,6 @@ class SassThread(Thread):
             self.move(d, match[2], match["size"] or "32")
         elif match := ATOMIC.fullmatch(opcode):
             self.update(d, match[2], match["op"].lower(), match["type"] or "U32")
-        elif (
-            d.name == "HFMA2"
-            and d.mods in ((), ("MMA",))
-            and re.fullmatch(r"-RZ RZ( [-+]?(\d\S*|INF)){2}", " ".join(d.sources))
-        ):
-            self.put(d.results, instruction.immediate)  # -0 * 0 + constant
         elif opcode == "P2R":
             chosen = self.read(d.sources[2])
             bits = join([self.regs.get(f"P{n}", 0) if chosen >> n & 1 else 0 for n in range(7)], 1)
@@ -204,10 +219,10 @@ class SassThread(Thread):
                 *(self.read(o, k, immediate, ftz) for o, k in zip(d.sources, kinds, strict=False)),
             )
             values = list(values) if isinstance(values, tuple) else [values]
-            if result in "fd":
-                real = pick(min, pick(max, values[0], 0.0), 1.0) if "SAT" in d.mods else values[0]
-                bits = to_bits(real, 32 if result == "f" else 64, among(d.mods, "R[MPZ]", "RN"))
-                values = [flush(bits, ftz and result == "f")]
+            if result in FLOATS:
+                real = clamp(values[0]) if "SAT" in d.mods else values[0]
+                bits = to_bits(real, FLOATS[result], among(d.mods, "R[MPZ]", "RN"))
+                values = [flushed(bits, result, ftz)]
         except Unknown as unknown:
             values = [unknown] * 3
         for name in sorted(
@@ -235,6 +250,8 @@ class SassThread(Thread):
     def update(self, d: Decoded, space: str, op: str, kind: str) -> None:
         names = {"exch": "swap", "cas": "cmpswap", "add": "fadd" if kind[0] == "F" else "add"}
         op = ("s" if kind[0] == "S" else "u") + op if op in ("min", "max") else names.get(op, op)
+        if "x2" in kind:
+            op = "pk_add_" + kind.partition("x2")[0].lower()
         width = 8 if "64" in kind else 4
         values = [join(self.data(name, width)) for name in reversed(d.sources[1:])]
         old = self.atomic(op, self.address(d.sources[0], space), width, *values)

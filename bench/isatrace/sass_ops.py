@@ -25,6 +25,7 @@ from .arith import (
 from .machine import Unknown
 
 Mods = tuple[str, ...]
+Row = tuple[str, str, str, Callable[..., Any]]
 ROUNDERS: dict[str, Callable[[float], int]] = {
     "TRUNC": math.trunc,
     "FLOOR": math.floor,
@@ -92,13 +93,22 @@ def fsetp(m: Mods, a: float, b: float, other: int) -> tuple[int, ...]:
     return combine(m, m[0] == "NUM" or (m[0] != "NAN" and COMPARE[m[0][:2].lower()](a, b)), other)
 
 
-def minmax(m: Mods, a: int, b: int, smaller: int) -> int:
-    return (min if smaller else max)(extend(a, 32, "U32" not in m), extend(b, 32, "U32" not in m))
+def lanewise(m: Mods, function: Callable[[list[int]], int], *words: int) -> int:
+    """On whole words, or with a 16x2 type on their low halves and on their high halves."""
+    bits, signed = 16 if among(m, "[US]?16x2") else 32, not among(m, "U32|U16x2")
+    return sum(
+        (function([extend(word >> at, bits, signed) for word in words]) & mask(bits)) << at
+        for at in range(0, 32, bits)
+    )
 
 
-def minmax_halves(m: Mods, a: int, b: int, smaller: int) -> int:
-    choose = min if smaller else max
-    return sum(choose(a & half, b & half) for half in (0xFFFF, 0xFFFF0000))
+def minmax(m: Mods, *operands: int) -> int:
+    *words, smaller = operands
+    return lanewise(m, min if smaller else max, *words)
+
+
+def add_minmax(m: Mods, a: int, b: int, c: int, smaller: int) -> int:
+    return minmax(m, lanewise(m, sum, a, b), c, smaller)
 
 
 def amount(m: Mods, bits: int) -> int:
@@ -134,12 +144,34 @@ def fchk(m: Mods, a: float, b: float) -> bool:
 
 
 # Mnemonic (a space stands for a dot), result type, source types, function of (modifiers, *sources).
-# Types: u 32 bits or a predicate, l 64 bits, f float, d double, b a float's bits,
+# Types: u 32 bits or a predicate, l 64 bits, e f16, g bf16, f float, d double, b a float's bits,
 # s (sign, 32 bits).
 # A negated integer arrives as ~x + 1, unreduced, so that it carries as it does in hardware.
 ROUND, INTEGRAL, LOGIC = "( R[MPZ])?", "( TRUNC| FLOOR| CEIL)?", " (AND|OR|XOR)"
 ORDER, NARROW = "(LT|LE|GT|GE|EQ|NE)", "( [US](8|16|32))?"
-ALU: list[tuple[str, str, str, Callable[..., Any]]] = [
+FLOAT_ORDER, LANES = f"({ORDER}U?|NAN|NUM)", "( U32| [US]16x2)?"
+
+
+def approximate(m: Mods, a: float) -> float:
+    return APPROXIMATE[{"EX2": "exp", "LG2": "log"}.get(m[0], m[0].lower())](a)
+
+
+def half_rows(name: str, kind: str) -> list[Row]:
+    """The instructions that take or give a single f16 or bf16."""
+    return [
+        (f"I2F {name}{NARROW}{ROUND}", kind, "u", i2f),
+        (f"I2F {name} [US]64{ROUND}", kind, "l", i2f),
+        (f"F2I{NARROW} {name}{INTEGRAL}( NTZ)?", "u", kind, f2i),
+        (f"F2I [US]64 {name}{INTEGRAL}", "l", kind, f2i),
+        (f"F2F {name} F32{ROUND}", kind, "f", lambda m, a: a),
+        (f"F2F {name} F64{ROUND}", kind, "d", lambda m, a: a),
+        (f"F2F F64 {name}", "d", kind, lambda m, a: a),
+        (f"FRND {name}{INTEGRAL}", kind, kind, frnd),
+        (f"MUFU (EX2|TANH) {name}", kind, kind, approximate),
+    ]
+
+
+ALU: list[Row] = [
     ("U?MOV|R2UR|S2U?R|CS2R 32", "u", "u", lambda m, a: a),
     ("CS2R", "l", "l", lambda m, a: a),
     ("U?IADD3( X)?|VIADD", "u", "uuuuu", lambda m, *terms: with_carry(sum(terms))),
@@ -158,10 +190,9 @@ ALU: list[tuple[str, str, str, Callable[..., Any]]] = [
     (f"U?ISETP {ORDER}( U32)?{LOGIC}( EX)?", "u", "uuuu", isetp),
     ("U?SEL|FSEL", "u", "bbu", lambda m, a, b, p: a if p else b),
     ("IABS", "u", "u", lambda m, a: abs(extend(a, 32))),
-    ("V?IMNMX( U32)?", "u", "uuu", minmax),
-    ("VIMNMX U16x2", "u", "uuu", minmax_halves),
-    ("VIMNMX3( U32)?", "u", "uuuu", lambda m, a, b, c, p: minmax(m, minmax(m, a, b, p), c, p)),
-    ("VIADDMNMX( U32)?", "u", "uuuu", lambda m, a, b, c, p: minmax(m, a + b, c, p)),
+    ("VIADD 16x2", "u", "uu", lambda m, a, b: lanewise(m, sum, a, b)),
+    (f"(IMNMX|VIMNMX3?){LANES}", "u", "uuuu", minmax),
+    (f"VIADDMNMX{LANES}", "u", "uuuu", add_minmax),
     ("U?PRMT", "u", "uuu", prmt),
     (
         "U?FLO U32( SH)?",
@@ -193,20 +224,19 @@ ALU: list[tuple[str, str, str, Callable[..., Any]]] = [
     (f"DADD{ROUND}", "d", "dd", lambda m, a, b: fma(a, 1.0, b)),
     (f"D(MUL|FMA){ROUND}", "d", "ddd", lambda m, *xs: fma(*xs)),
     ("FMNMX( FTZ)?", "f", "ffu", lambda m, a, b, p: pick(min if p else max, a, b)),
-    (f"FSETP ({ORDER}U?|NAN|NUM)( FTZ)?{LOGIC}", "u", "ffu", fsetp),
-    (f"DSETP ({ORDER}U?|NAN|NUM){LOGIC}", "u", "ddu", fsetp),
-    (f"FSET BF ({ORDER}U?|NAN|NUM)( FTZ)?{LOGIC}", "f", "ffu", lambda m, *xs: fsetp(m[1:], *xs)[0]),
+    (f"FSETP {FLOAT_ORDER}( FTZ)?{LOGIC}", "u", "ffu", fsetp),
+    (f"DSETP {FLOAT_ORDER}{LOGIC}", "u", "ddu", fsetp),
+    (f"FSET BF {FLOAT_ORDER}( FTZ)?{LOGIC}", "f", "ffu", lambda m, *xs: fsetp(m[1:], *xs)[0]),
     ("FCHK", "u", "ff", fchk),
-    (
-        "MUFU (RCP|RSQ|SQRT|EX2|LG2)",
-        "f",
-        "f",
-        lambda m, a: APPROXIMATE[{"EX2": "exp", "LG2": "log"}.get(m[0], m[0].lower())](a),
-    ),
+    ("MUFU (RCP|RSQ|SQRT|EX2|LG2|TANH)", "f", "f", approximate),
     (
         "MUFU (RCP|RSQ)64H",
         "u",
         "b",
         lambda m, a: to_bits(APPROXIMATE[m[0][:3].lower()](to_float(a << 32, 64)), 64) >> 32,
     ),
+    *half_rows("F16", "e"),
+    *half_rows("BF16", "g"),
+    (f"F2F F16 BF16{ROUND}", "e", "g", lambda m, a: a),
+    (f"F2F BF16 F16{ROUND}", "g", "e", lambda m, a: a),
 ]
