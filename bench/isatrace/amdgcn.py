@@ -129,6 +129,7 @@ class AmdThread(Thread):
     def start(self) -> None:
         abi, grid, block = self.kernel.abi, self.launch.grid, self.launch.block
         self.lane = self.rank % 64
+        self.indexing: dict[str, int] = {}  # what s_set_gpr_idx_on adds to DST's or SRC0's number
         self.put(EXEC, M64)
         self.put(["v0"], sum(n << 10 * axis for axis, n in enumerate(self.thread_id)))
         hidden = {
@@ -210,14 +211,33 @@ class AmdThread(Thread):
         bits = BITS[kind]
         return interpret(value & mask(bits - (wrap == "|")) ^ bool(negate) << bits - 1, kind)
 
+    def indexed(self, d: Decoded) -> Decoded:
+        """The instruction that runs between s_set_gpr_idx_on and s_set_gpr_idx_off."""
+        if not d.name.startswith("v_"):
+            return d
+        if d.name != "v_mov_b32":
+            raise TraceError(f"{d.name} with indexed registers is not modelled")
+        operands = [
+            f"v{int(o[1:]) + self.indexing.get(place, 0)}" if re.fullmatch(r"v\d+", o) else o
+            for place, o in zip(("DST", "SRC0"), d.operands, strict=True)
+        ]
+        return d._replace(operands=operands)
+
     def step(self, instruction: Instruction) -> None:
-        name, operands, mods = d = decode(instruction.text)
+        d = decode(instruction.text)
+        name, operands, mods = d = self.indexed(d) if self.indexing else d
         scalar = name.startswith("s_") or "lane_b32" in name
         active = scalar or bool(self.get(EXEC) >> self.lane & 1)
         if NO_EFFECT.fullmatch(name):
             pass
         elif name in OPS and (modelled(mods, SDWA, OPS[name][0]) or name.startswith("ds_")):
             self.compute(d, *OPS[name], active)
+        elif name == "s_set_gpr_idx_on":
+            places = re.findall(r"DST|SRC\d", operands[1])
+            self.indexing = dict.fromkeys(places, self.read(operands[0], "u") & 255)
+            self.put(["m0"], Unknown(f"m0 after {name}"))
+        elif name == "s_set_gpr_idx_off":
+            self.indexing = {}
         elif name == "s_endpgm":
             self.done = True
         elif name == "s_branch" or name.removeprefix("s_cbranch_") in BRANCHES:

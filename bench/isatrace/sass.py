@@ -38,7 +38,7 @@ FLOAT = re.compile(r"[-+]?(\d[-+.e\d]*|INF|[QS]NAN)")
 FLOATS: dict[str, Format] = {"e": 16, "g": BF16, "f": 32, "d": 64}  # by the types of sass_ops.ALU
 NO_EFFECT = re.compile(
     r"(NOP|BSSY|BSYNC|BREAK|BAR|WARPSYNC|ENDCOLLECTIVE|YIELD|DEPBAR|MEMBAR|ERRBAR|CGAERRBAR"
-    r"|CCTL|NANOSLEEP|BRA\.DIV)\b"
+    r"|CCTL|NANOSLEEP|PREEXIT|ACQBULK|BRA\.DIV)\b"
 )
 HINTS = r"(\.(E|CONSTANT|STRONG|SM|GPU|SYS|EF|EL|LU|EU|NA|LTC\d+B))*"
 MOVE = re.compile(rf"(U?LD|ST)([GSLC]?){HINTS}(\.(?P<size>[US]8|[US]16|64|128))?{HINTS}")

@@ -104,7 +104,8 @@ def lanewise(m: Mods, function: Callable[[list[int]], int], *words: int) -> int:
 
 def minmax(m: Mods, *operands: int) -> int:
     *words, smaller = operands
-    return lanewise(m, min if smaller else max, *words)
+    chosen = lanewise(m, min if smaller else max, *words)
+    return lanewise(m, max, chosen, 0) if "RELU" in m else chosen
 
 
 def add_minmax(m: Mods, a: int, b: int, c: int, smaller: int) -> int:
@@ -191,8 +192,8 @@ ALU: list[Row] = [
     ("U?SEL|FSEL", "u", "bbu", lambda m, a, b, p: a if p else b),
     ("IABS", "u", "u", lambda m, a: abs(extend(a, 32))),
     ("VIADD 16x2", "u", "uu", lambda m, a, b: lanewise(m, sum, a, b)),
-    (f"(IMNMX|VIMNMX3?){LANES}", "u", "uuuu", minmax),
-    (f"VIADDMNMX{LANES}", "u", "uuuu", add_minmax),
+    (f"(IMNMX|VIMNMX3?){LANES}( RELU)?", "u", "uuuu", minmax),
+    (f"VIADDMNMX{LANES}( RELU)?", "u", "uuuu", add_minmax),
     ("U?PRMT", "u", "uuu", prmt),
     (
         "U?FLO U32( SH)?",

@@ -180,7 +180,24 @@ def in_source() -> Iterator[Operation]:
         yield Operation(kind, kind, "(a << 1) - b * c", each(lambda a, b, c: 2 * a - b * c))
 
 
-def in_ptx() -> Iterator[Operation]:
+def indexed_registers() -> Iterator[Operation]:
+    """An index that all threads share picks from a vector that stays in registers."""
+    for kind in ("s32", "f64"):
+        text = (
+            "({ T __attribute__((ext_vector_type(16))) v = 0;"
+            "for (int k = 0; k < 16; ++k) v[k] = ((volatile T *)in)[THREAD] / (1 << k);"
+            "int at = __builtin_bit_cast(u32, (f32)uniform) >> 20 & 15; v[at] = b; v = -v;"
+            "v[(at + 5) & 15] + v[at]; })"
+        )
+
+        def expected(a: Any, b: Any, c: Any) -> Any:
+            part = a / 2 ** (((F32.bits(c) >> 20) + 5) % 16)
+            return -(int(part) if isinstance(a, int) else part) - b
+
+        yield Operation(kind, kind, text, expected)
+
+
+def halves_in_ptx() -> Iterator[Operation]:
     """PTX, as the toolkit's headers write it. It computes r from a, b and c."""
     for name, form in (("f16", F16), ("bf16", BF16)):
         pair = f"{name}x2"
@@ -262,6 +279,22 @@ def in_ptx() -> Iterator[Operation]:
     yield Operation("bf16", "f16", "cvt.rn.bf16.f16 r, a", lambda a: a)
 
 
+def integers_in_ptx() -> Iterator[Operation]:
+    for kind in ("s32", "s16x2"):
+        form = parts(kind)[0]
+        for text, function in {
+            "min.relu.T r, a, b": lambda a, b: max(0, min(a, b)),
+            "max.relu.T r, a, b": lambda a, b: max(0, a, b),
+            "max.T r, a, b; max.relu.T r, r, c": lambda a, b, c: max(0, a, b, c),
+            "add.T r, a, b; min.relu.T r, r, c": (
+                lambda a, b, c, f=form: max(0, min(f.value(f.bits(a + b)), c))
+            ),
+        }.items():
+            yield Operation(kind, kind, text.replace(".T", f".{kind}"), each(function))
+    dependent = "griddepcontrol.launch_dependents; griddepcontrol.wait; add.s32 r, a, b"
+    yield Operation("s32", "s32", dependent, lambda a, b: a + b)
+
+
 class Operations:
     """Each subclass has its operations, and a way to build them."""
 
@@ -305,7 +338,7 @@ class Operations:
 
 
 class FromSource(Operations):
-    operations: ClassVar = list(in_source())
+    operations: ClassVar = [*in_source(), *indexed_registers()]
     flags: ClassVar[str]
     suffix: ClassVar[str]
 
@@ -333,7 +366,8 @@ class Amdgcn(FromSource, unittest.TestCase):
     flags, suffix = "-x hip --offload-arch=gfx942 -DTHREAD=__builtin_amdgcn_workitem_id_x()", ".s"
     opcodes = (
         "v_fma_f16 v_pk_fma_f16 v_pk_fma_f32 v_pk_mul_f32 v_fma_mix_f32 v_fma_mixlo_f16 clamp "
-        "v_div_fixup_f16 v_med3_f16 v_pack_b32_f16 v_cvt_f32_f16_sdwa v_pk_mad_u16 op_sel: neg_hi:"
+        "v_div_fixup_f16 v_med3_f16 v_pack_b32_f16 v_cvt_f32_f16_sdwa v_pk_mad_u16 op_sel: neg_hi: "
+        "gpr_idx(SRC0) gpr_idx(DST)"
     )
 
 
@@ -345,10 +379,11 @@ class Sass(FromSource, unittest.TestCase):
 
 
 class Ptx(Operations, unittest.TestCase):
-    operations: ClassVar = list(in_ptx())
+    operations: ClassVar = [*halves_in_ptx(), *integers_in_ptx()]
     opcodes = (
         "HFMA2.MMA.BF16_V2 HFMA2.RELU HMNMX2.NAN HSET2.BF HSETP2 PACK_AB MERGE_C F2F.F16.F32 "
-        "F2I.F16 I2F.BF16 FRND.F16 H1_H1 H0_NH1 ADD.F16x2"
+        "F2I.F16 I2F.BF16 FRND.F16 H1_H1 H0_NH1 ADD.F16x2 VIMNMX.RELU VIMNMX3.RELU "
+        "VIADDMNMX.RELU VIADDMNMX.S16x2.RELU PREEXIT ACQBULK"
     )
 
     def build(self, folder: Path) -> dict[str, Kernel]:
