@@ -1,11 +1,11 @@
 """AMD gfx942 assembly, as LLVM prints it. A lane mask is either empty or all of exec."""
 
-import functools
 import re
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 from .amdgcn_ops import OPS, PACKED_OPS
+from .amdgcn_syntax import EXEC, VCC, Decoded, decode, flags, registers
 from .arith import (
     M32,
     M64,
@@ -32,7 +32,7 @@ from .machine import (
     split,
 )
 
-EXEC, VCC, DISPATCH = ("exec_lo", "exec_hi"), ("vcc_lo", "vcc_hi"), CONSTANT + (1 << 24)
+DISPATCH = CONSTANT + (1 << 24)
 BITS = dict(zip("hHtTuiUIefdm", (16, 16, 24, 24, 32, 32, 64, 64, 16, 32, 64, 64), strict=False))
 FIELDS = {"DWORD": (0, 32), "WORD_0": (0, 16), "WORD_1": (16, 16)} | {
     f"BYTE_{n}": (8 * n, 8) for n in range(4)
@@ -53,33 +53,6 @@ LDS = re.compile(r"ds_(read|write)(2|2st64)?_([bui])(\d+)")
 ATOMIC = re.compile(r"(global|flat)_atomic_([a-z]+|pk_add_b?f16)(_f32|_f64|_x2)?")
 SDWA = {"src0_sel", "src1_sel", "src2_sel", "dst_sel", "dst_unused"}
 PACKED = {"op_sel", "op_sel_hi", "neg_lo", "neg_hi"}
-# These leave one half of the destination as it was. Other 16-bit instructions clear the upper one.
-KEEPS_A_HALF = re.compile(r"v_(fma|div_fixup|min3|max3|med3|fma_mixlo|fma_mixhi)_f16")
-
-
-class Decoded(NamedTuple):
-    name: str
-    operands: list[str]
-    mods: dict[str, str]
-
-
-def flags(mods: dict[str, str], name: str, default: int = 0) -> list[int]:
-    """A modifier such as op_sel:[1,0], with an entry for each source and for the destination."""
-    return [*map(int, mods.get(name, "")[1::2]), *[default] * 4][:4]
-
-
-def as_sdwa(name: str, mods: dict[str, str]) -> dict[str, str]:
-    """Says as SDWA would which halves an unpacked instruction reads and writes."""
-    mixed, keeps = name.startswith("v_fma_mix"), KEEPS_A_HALF.fullmatch(name)
-    if not (mixed or keeps or name == "v_pack_b32_f16"):
-        return mods
-    *upper, high_result = flags(mods, "op_sel")
-    is_half = flags(mods, "op_sel_hi") if mixed else [1, 1, 1]
-    fields = {f"src{n}_sel": f"WORD_{upper[n]}" for n in range(3) if is_half[n]}
-    if keeps:
-        half = high_result or int("mixhi" in name)
-        fields |= {"dst_sel": f"WORD_{half}", "dst_unused": "UNUSED_PRESERVE"}
-    return fields | {key: mods[key] for key in mods.keys() - {"op_sel", "op_sel_hi"}}
 
 
 def modelled(mods: dict[str, str], allowed: set[str], types: str) -> bool:
@@ -94,25 +67,6 @@ def encode(value: Any, kind: str, mods: dict[str, str]) -> int:
     if kind in "efd":
         return to_bits(clamp(value) if "clamp" in mods else value, BITS[kind])
     return int(value) & mask(BITS.get(kind, 1))
-
-
-@functools.cache
-def decode(text: str) -> Decoded:
-    opcode, _, rest = text.partition(" ")
-    *operands, last = rest.split(", ")
-    last, *mods = last.split() or [""]
-    pairs = (mod.partition(":") for mod in mods)
-    name = re.sub("_(e32|e64|sdwa)$", "", opcode)
-    return Decoded(name, [*operands, last], as_sdwa(name, {k: v for k, _, v in pairs}))
-
-
-@functools.cache
-def registers(operand: str) -> tuple[str, ...]:
-    """The 32-bit registers an operand names; none for anything else."""
-    if match := re.fullmatch(r"([sva])\[(\d+):(\d+)]", operand):
-        return tuple(f"{match[1]}{n}" for n in range(int(match[2]), int(match[3]) + 1))
-    single = re.fullmatch(r"[sva]\d+|m0|scc|(vcc|exec)_(lo|hi)", operand)
-    return (operand,) if single else {"exec": EXEC, "vcc": VCC}.get(operand, ())
 
 
 class Lanes(Unknown):
