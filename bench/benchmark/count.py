@@ -28,6 +28,7 @@ load_kernels = functools.cache(isatrace.load)
 class Count:
     traces: list[Trace]
     registers: int
+    spills: dict[str, int]
     scale: float  # threads launched for each thread of the original launch
     grain: int
 
@@ -46,13 +47,13 @@ class Count:
 
     def cell(self) -> dict[str, Any]:
         instructions = self.scale * statistics.fmean(t.counts["total"] for t in self.traces)
-        opcodes = {opcode for t in self.traces for opcode in t.opcodes}
+        spills = any(self.spills.values())
         return {
             "instructions": round(instructions, 1),
             "registers": self.registers,
             "grain": self.grain,
-            "spills": any(opcode.startswith(("STL", "scratch_store")) for opcode in opcodes),
-        }
+            "spills": spills,
+        } | ({"spilled": self.spills} if spills else {})
 
 
 def tracer_launch(call: Call) -> Launch:
@@ -100,7 +101,7 @@ class Counter:
         kernel = load_kernels(built.assembly)[name]
         traces = [kernel.machine(kernel, launch, t).run(isatrace.STEP_LIMIT) for t in threads]
         registers = next(iter(kernel.registers.values()))
-        return Count(traces, registers, launch.size / self.case.call.threads, grain)
+        return Count(traces, registers, kernel.spills, launch.size / self.case.call.threads, grain)
 
     def same_bytes(self, a: Written, b: Written) -> bool:
         if a.keys() != b.keys() or None in b.values():

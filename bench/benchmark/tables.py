@@ -33,10 +33,20 @@ def by_case(
     return table
 
 
+def spills(count: dict[str, Any]) -> str:
+    """Older results say whether a kernel spills, and not how much."""
+    amounts = count.get("spilled", {})
+    if "stores" in amounts:
+        return f" spills {amounts['stores']}+{amounts['loads']}B"
+    if "vgpr" in amounts:
+        return f" spills {amounts['vgpr']}v+{amounts['sgpr']}s"
+    return " spills" if count["spills"] else ""
+
+
 def counts(arch: str, rows: Sequence[Row]) -> Table:
     def cell(row: Row, count: dict[str, Any]) -> str:
         digits = count["instructions"] < 10
-        return f"{count['instructions']:.{digits:d}f}/{count['registers']}"
+        return f"{count['instructions']:.{digits:d}f}/{count['registers']}{spills(count)}"
 
     return by_case(f"{arch}, instructions/registers", rows, "instructions", cell)
 
@@ -59,9 +69,11 @@ def cost(rows: Sequence[dict[str, Any]]) -> Table:
 
 
 def as_text(table: Table) -> str:
-    width = max(len(line[0]) for line in table)
+    first, *widths = (max(map(len, column)) for column in zip(*table, strict=True))
     return "\n".join(
-        f"{line[0]:{width}}" + "".join(f" {c:>10}" for c in line[1:]) for line in table
+        f"{title:{first}}"
+        + "".join(f"  {cell:>{max(width, 9)}}" for cell, width in zip(cells, widths, strict=True))
+        for title, *cells in table
     )
 
 

@@ -1,11 +1,12 @@
 """Count the machine instructions that one GPU thread executes, without a GPU."""
 
 import os
+import re
 import statistics
 import subprocess
 import tempfile
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +15,10 @@ from .machine import Access, Kernel, Launch, Trace, TraceError
 
 __all__ = ["Access", "Kernel", "Report", "Trace", "TraceError", "load", "trace"]
 STEP_LIMIT = 1_000_000
+VERBOSE = re.compile(r"ptxas info|\s+\d+ bytes stack frame")
 
 
-def tool(name: str, *args: str | Path) -> str:
+def tool(name: str, *args: str | Path) -> subprocess.CompletedProcess[str]:
     """Run the program named by the upper-case environment variable, or else found on PATH."""
     try:
         done = subprocess.run(
@@ -27,8 +29,9 @@ def tool(name: str, *args: str | Path) -> str:
             f"cannot run {name} ({error.strerror}): put it on PATH or set {name.upper()}"
         ) from None
     if done.returncode:
-        raise TraceError(f"{name} failed: {done.stderr.strip()}")
-    return done.stdout
+        errors = (line for line in done.stderr.splitlines() if not VERBOSE.match(line))
+        raise TraceError(f"{name} failed: " + "\n".join(errors))
+    return done
 
 
 def load(path: str | Path) -> dict[str, Kernel]:
@@ -37,18 +40,20 @@ def load(path: str | Path) -> dict[str, Kernel]:
     if not path.is_file() or path.suffix not in (".ptx", ".cubin", ".s", ".amdgcn"):
         raise TraceError(f"{path} is not a .ptx, .cubin, .s or .amdgcn file")
     if path.suffix == ".cubin":
-        return sass.parse(tool("nvdisasm", "-hex", path))
+        return sass.parse(tool("nvdisasm", "-hex", path).stdout)
     if path.suffix != ".ptx":
         return amdgcn.parse(path.read_text())
     with tempfile.TemporaryDirectory() as folder:
         arch = "sm_90a" if ".target sm_90a" in path.read_text() else "sm_90"
-        tool("ptxas", f"-arch={arch}", path, "-o", cubin := Path(folder, "out.cubin"))
-        return load(cubin)
+        cubin = Path(folder, "out.cubin")
+        spills = sass.parse_spills(tool("ptxas", "-v", f"-arch={arch}", path, "-o", cubin).stderr)
+        return {name: replace(kernel, spills=spills[name]) for name, kernel in load(cubin).items()}
 
 
 @dataclass
 class Report:
     registers: dict[str, int]
+    spills: dict[str, int]
     instructions: dict[str, dict[str, float]]  # column: its mean, min and max over the threads
     traces: list[Trace]
 
@@ -64,7 +69,12 @@ class Report:
             }
             for t in self.traces
         ]
-        return {"registers": self.registers, "instructions": self.instructions, "threads": threads}
+        return {
+            "registers": self.registers,
+            "spills": self.spills,
+            "instructions": self.instructions,
+            "threads": threads,
+        }
 
 
 def trace(
@@ -88,4 +98,4 @@ def trace(
         kind: {"mean": statistics.fmean(c), "min": min(c), "max": max(c)}
         for kind, c in columns.items()
     }
-    return Report(kernel.registers, summary, traces)
+    return Report(kernel.registers, kernel.spills, summary, traces)

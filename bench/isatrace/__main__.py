@@ -19,6 +19,8 @@ def contents(text: str) -> tuple[int, str]:
 
 def show(report: Report, listing: bool) -> None:
     print(", ".join(f"{name} {count}" for name, count in report.registers.items()))
+    if any(report.spills.values()):
+        print("spills:", ", ".join(f"{name} {count}" for name, count in report.spills.items()))
     for kind, stats in report.instructions.items():
         print(
             f"{kind:6} instructions: mean {stats['mean']:.1f}, "

@@ -405,5 +405,6 @@ def parse(listing: str) -> dict[str, Kernel]:
             else:
                 params.append((int(offset), int(size)))
         used = {file: int(facts.get(f"{file}_count", 0)) for file in ("vgpr", "agpr", "sgpr")}
-        kernels[name] = Kernel(AmdThread, code, labels, labels[name], params, used, abi)
+        spills = {file: int(facts.get(f"{file}_spill_count", 0)) for file in ("vgpr", "sgpr")}
+        kernels[name] = Kernel(AmdThread, code, labels, labels[name], params, used, abi, spills)
     return kernels

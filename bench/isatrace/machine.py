@@ -176,6 +176,8 @@ class Kernel:
     params: list[tuple[int, int]]  # (offset in constant memory, size)
     registers: dict[str, int]
     abi: dict[str, int] = field(default_factory=dict)  # AMDGCN directives and hidden arguments
+    # Bytes of stores and loads in SASS, vgpr and sgpr counts in AMDGCN; empty for a bare cubin.
+    spills: dict[str, int] = field(default_factory=dict)
 
 
 def coordinates(index: int, size: Dim) -> Dim:

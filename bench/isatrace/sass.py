@@ -260,6 +260,17 @@ class SassThread(Thread):
             self.put(span(d.results[-1], width // 4), old)
 
 
+def parse_spills(log: str) -> dict[str, dict[str, int]]:
+    """By kernel, from the output of `ptxas -v`, which lists a kernel's callees under it."""
+    return {
+        part.partition("'")[0]: {
+            kind: sum(map(int, re.findall(rf"(\d+) bytes spill {kind}", part)))
+            for kind in ("stores", "loads")
+        }
+        for part in log.split("Compiling entry function '")[1:]
+    }
+
+
 def parse(listing: str) -> dict[str, Kernel]:
     """The kernels in the output of `nvdisasm -hex`."""
     if not re.search(r"\.target\s+sm_90a?\b|EF_CUDA_SM90\b", listing):
