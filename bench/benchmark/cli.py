@@ -63,7 +63,7 @@ def count_command(options: argparse.Namespace, tools: Toolchain) -> int:
     problems = results.problems(rows)
     if options.check:
         problems += targets.shortfalls(rows, options.check)
-    print("".join(f"{problem}\n" for problem in problems), end="", flush=True)
+    print("".join(f"{line}\n" for line in results.doubts(rows) + problems), end="", flush=True)
     if options.json:
         results.write_file(options.json, results.dump({"rows": rows}))
     return FAILED if problems else PASSED

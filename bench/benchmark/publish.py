@@ -46,6 +46,7 @@ def sections(folder: Path) -> dict[str, list[str]]:
     by_arch = results.grouped(counts["rows"], "arch").items()
     return timed_sections(folder / "times.json") | {
         "counts": [tables.as_markdown(tables.counts(arch, rows)) for arch, rows in by_arch]
+        + results.doubts(counts["rows"])
         + results.problems(counts["rows"]),
         "cost": [tables.as_markdown(tables.cost(cost["rows"]))],
     }

@@ -46,14 +46,22 @@ def figure(row: Row, column: str, key: str) -> float | None:
     return value
 
 
-def problems(rows: Iterable[Row]) -> list[str]:
+def notes(rows: Iterable[Row], note: str, prefix: str = "") -> list[str]:
     return [
         f"{' on '.join(row[key] for key in ('case', 'arch') if key in row)}, "
-        f"{column}: {cell['problem']}"
+        f"{column}: {prefix}{cell[note]}"
         for row in rows
         for column, cell in row["columns"].items()
-        if "problem" in cell
+        if note in cell
     ]
+
+
+def problems(rows: Iterable[Row]) -> list[str]:
+    return notes(rows, "problem")
+
+
+def doubts(rows: Iterable[Row]) -> list[str]:
+    return notes(rows, "unchecked", "not checked: ")
 
 
 def gain(rows: Iterable[Row], column: str, key: str) -> float | None:

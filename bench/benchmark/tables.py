@@ -46,7 +46,8 @@ def spills(count: dict[str, Any]) -> str:
 def counts(arch: str, rows: Sequence[Row]) -> Table:
     def cell(row: Row, count: dict[str, Any]) -> str:
         digits = count["instructions"] < 10
-        return f"{count['instructions']:.{digits:d}f}/{count['registers']}{spills(count)}"
+        figures = f"{count['instructions']:.{digits:d}f}/{count['registers']}"
+        return figures + "?" * ("unchecked" in count) + spills(count)
 
     return by_case(f"{arch}, instructions/registers", rows, "instructions", cell)
 

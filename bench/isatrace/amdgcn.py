@@ -79,6 +79,7 @@ class Lanes(Unknown):
 
 class AmdThread(Thread):
     KINDS = ("total", "vector", "scalar", "memory")
+    COOPERATIVE = re.compile(r"s_barrier|ds_|\w+_atomic_|v_mbcnt|s_(bcnt1|ff1)_i32_b64")
 
     def start(self) -> None:
         abi, grid, block = self.kernel.abi, self.launch.grid, self.launch.block
@@ -314,6 +315,7 @@ class AmdThread(Thread):
             old = self.regs.get(target)
             self.regs[target] = Lanes((old.values if isinstance(old, Lanes) else {}) | {lane: word})
         else:
+            self.trace.cooperates |= not isinstance(word, Lanes)
             self.regs[target] = word.values.get(lane, word) if isinstance(word, Lanes) else word
 
     def address(self, space: str, parts: list[str], offset: int) -> int:

@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+import re
 import struct
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -149,6 +150,7 @@ class Trace:
         default_factory=dict
     )  # (buffer, offset): byte
     unknown: set[str] = field(default_factory=set)  # opcodes that ran but are not modelled
+    cooperates: bool = False  # whether other threads could have changed what this one did
 
     @property
     def counts(self) -> Counter[str]:
@@ -188,6 +190,7 @@ class Thread:
     """One thread with its own view of memory, in a warp whose lanes all agree with it."""
 
     KINDS: tuple[str, ...] = ("total",)
+    COOPERATIVE: re.Pattern[str]  # opcodes through which other threads would have an effect
 
     def __init__(self, kernel: Kernel, launch: Launch, index: int) -> None:
         if not 0 <= index < launch.size:
@@ -237,6 +240,7 @@ class Thread:
                 raise TraceError(
                     f"thread {self.trace.thread} at `{instruction.text}`: {why}"
                 ) from None
+        self.trace.cooperates |= any(map(self.COOPERATIVE.match, self.trace.opcodes))
         return self.trace
 
     def words(self, names: Sequence[str]) -> list[Word]:

@@ -101,6 +101,8 @@ def pair(value: int, swizzle: str, absolute: bool, negate: bool) -> Pair:
 
 
 class SassThread(Thread):
+    COOPERATIVE = re.compile(r"BAR|WARPSYNC|SHFL|VOTE|MATCH|LDS|ATOM|RED")
+
     def start(self) -> None:
         for n, size in enumerate(self.launch.block + self.launch.grid):
             self.poke(CONSTANT + 4 * n, 4, size)
