@@ -144,6 +144,15 @@ StringRef airName(MathOp Op) {
   llvm_unreachable("AIR divides");
 }
 
+bool enablesMetalFastMath(const Module &M) {
+  const NamedMDNode *Options = M.getNamedMetadata("air.compile_options");
+  return Options && any_of(Options->operands(), [](const MDNode *Option) {
+           return Option->getNumOperands() && Option->getOperand(0) &&
+                  Option->getOperand(0).equalsStr(
+                      "air.compile.fast_math_enable");
+         });
+}
+
 } // namespace
 
 PowKind gpuidx::classifyPow(const CallInst &Call, const Target &T) {
@@ -166,6 +175,20 @@ PowKind gpuidx::classifyPow(const CallInst &Call, const Target &T) {
   if (Reserved || (Callee->isDeclaration() && isOpenCLPow(Name)))
     return PowKind::Accurate;
   return PowKind::None;
+}
+
+bool gpuidx::allowsApproximation(const CallInst &Call) {
+  return Call.hasApproxFunc() ||
+         Call.getFunction()->getFnAttribute("unsafe-fp-math").getValueAsBool();
+}
+
+bool gpuidx::isPreciseAmidFastMath(const CallInst &Call, const Target &T) {
+  if (T.kind() != Target::AIR || classifyPow(Call, T) != PowKind::Accurate)
+    return false;
+  // Apple's front end flags every call alike, and chooses by name.
+  if (allowsApproximation(Call))
+    return Call.getCalledFunction()->getName().starts_with("air.pow.");
+  return enablesMetalFastMath(*Call.getModule());
 }
 
 StringRef gpuidx::libraryPowFor(const CallInst &Call, const Target &T) {

@@ -19,7 +19,7 @@ define void @powers(ptr addrspace(1) %p, ptr addrspace(2) dereferenceable(4) %ex
   %y = load float, ptr addrspace(2) %exponent
   %a = call float @air.pow.f32(float %x, float -3.5)
   %b = call float @air.pow.f32(float %a, float %y)
-  %c = call fast float @air.pow.f32(float %b, float %x)
+  %c = call fast float @llvm.pow.f32(float %b, float %x)
   %d = call float @air.fast_pow.f32(float %c, float 2.0)
   store float %d, ptr addrspace(1) %p
   ret void

@@ -17,6 +17,13 @@ enum class PowKind {
 /// vector of them. A function that the user may have written is not a pow.
 PowKind classifyPow(const llvm::CallInst &Call, const Target &T);
 
+/// Whether Call's flags or its function's allow any approximation.
+bool allowsApproximation(const llvm::CallInst &Call);
+
+/// Whether Call is to stay accurate although the code around it, and so any
+/// expansion, gets fast math: Metal's precise::pow, in Metal's default mode.
+bool isPreciseAmidFastMath(const llvm::CallInst &Call, const Target &T);
+
 /// If Call is a pow intrinsic that T's back end aborts on, the name of the
 /// library function of the same type; otherwise empty.
 llvm::StringRef libraryPowFor(const llvm::CallInst &Call, const Target &T);

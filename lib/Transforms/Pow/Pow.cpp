@@ -115,10 +115,13 @@ std::optional<Form> PowRewriter::choose(CallInst &Call) {
   if (Call.isStrictFP() || F.hasFnAttribute(Attribute::StrictFP) ||
       Call.isNoBuiltin() || Call.isMustTailCall())
     return decline(Call, "Pinned", "it is strictfp, nobuiltin or musttail");
+  if (isPreciseAmidFastMath(Call, T))
+    return decline(Call, "PreciseInFastMath",
+                   "it is Metal's precise pow, and an expansion would be "
+                   "compiled with fast math");
 
   bool AlreadyFast = classifyPow(Call, T) == PowKind::Fast;
-  bool Approximate = AlreadyFast || Call.hasApproxFunc() ||
-                     F.getFnAttribute("unsafe-fp-math").getValueAsBool();
+  bool Approximate = AlreadyFast || allowsApproximation(Call);
   if (!smallLanes(Call).empty())
     return Approximate ? Form::Plain : Form::Accurate;
   if (AlreadyFast)
