@@ -202,7 +202,8 @@ class AIRTarget final : public Target {
     return Call;
   }
 
-  // Apple documents no reciprocal that is accurate to one unit.
+  // Metal's 1 / x is within 1 ULP, but it and the conversion of D may round
+  // toward zero, which the proof of the estimate does not cover.
   Value *estimateReciprocal(IRBuilderBase &, Value *) const override {
     return nullptr;
   }
