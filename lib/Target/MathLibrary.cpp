@@ -226,6 +226,14 @@ Function *gpuidx::declareLibraryPow(Module &M) {
   return Undefined;
 }
 
+Value *gpuidx::isolate(IRBuilderBase &B, const Target &T, Value *X) {
+  // EarlyCSE keeps the first instruction's !fpmath, which AMDGPU obeys in f32.
+  if (T.kind() != Target::AMDGPU || !X->getType()->isFloatTy() ||
+      isa<Constant>(X))
+    return X;
+  return B.CreateArithmeticFence(X, X->getType());
+}
+
 Value *gpuidx::emitMath(IRBuilderBase &B, const Target &T, MathOp Op,
                         ArrayRef<Value *> Operands) {
   Type *Ty = Operands.front()->getType();

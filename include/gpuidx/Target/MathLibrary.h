@@ -50,6 +50,10 @@ enum class MathOp {
 llvm::Value *emitMath(llvm::IRBuilderBase &B, const Target &T, MathOp Op,
                       llvm::ArrayRef<llvm::Value *> Operands);
 
+/// X, in a form whose division or root stays correctly rounded: it cannot be
+/// merged with a less accurate one that the function already has.
+llvm::Value *isolate(llvm::IRBuilderBase &B, const Target &T, llvm::Value *X);
+
 } // namespace gpuidx
 
 #endif

@@ -183,12 +183,14 @@ Value *AccuratePower::finishRoot(Value *Result) {
 Value *AccuratePower::upToOne() {
   if (twiceIs(CmpInst::ICMP_EQ, 0) == B.getTrue())
     return number(1);
+  Value *Base = Y.Negative || Y.Half != B.getFalse() ? isolate(B, T, X) : X;
   auto Root = [&] {
-    return Pair{finishRoot(math(MathOp::Sqrt, math(MathOp::Abs, X)))};
+    return Pair{finishRoot(math(MathOp::Sqrt, math(MathOp::Abs, Base)))};
   };
   auto Whole = [&] {
     Value *Zero = twiceIs(CmpInst::ICMP_EQ, 0);
-    return Pair{Zero == B.getFalse() ? X : B.CreateSelect(Zero, number(1), X)};
+    return Pair{Zero == B.getFalse() ? Base
+                                     : B.CreateSelect(Zero, number(1), Base)};
   };
   Value *Power = choose(B, Y.Half, "sqrt", Root, Whole).High;
   return Y.Negative ? divideOneBy(Power) : Power;
