@@ -9,6 +9,10 @@
 ; RUN: %{run} --kernel=launch --ulp=2 --arg=f32:-7 --approx-error=-1 | FileCheck %s
 ; RUN: %{run} --kernel=launch --ulp=0 --arg=f32:9 | FileCheck %s
 
+; A power that is a float is exact, though the reciprocal of 4 is not.
+; RUN: gpuidx-run %s --device=cpu --no-device-libs --grid=1 --block=4 --kernel=launch --ulp=0 \
+; RUN:   --arg=buf:f32:4:fill=0.25/1/-2/4 --arg=f32:-3 --approx-error=-1 | FileCheck %s
+
 ; A plan's variant gives the bits of the kernel that is optimized in place.
 ; RUN: gpuidx-opt %s --no-device-libs --emit=llvm --plan=%t.plan -gpuidx-min-threads=1 -o %t.ll
 ; DEFINE: %{variant} = gpuidx-run %t.ll --against=%t.ll --plan=%t.plan --device=cpu \

@@ -54,6 +54,12 @@ llvm::Value *emitMath(llvm::IRBuilderBase &B, const Target &T, MathOp Op,
 /// merged with a less accurate one that the function already has.
 llvm::Value *isolate(llvm::IRBuilderBase &B, const Target &T, llvm::Value *X);
 
+/// Whether "correctly rounded" may mean truncated, as Metal's specification
+/// allows.
+inline bool mayRoundTowardZero(const Target &T) {
+  return T.kind() == Target::AIR;
+}
+
 } // namespace gpuidx
 
 #endif

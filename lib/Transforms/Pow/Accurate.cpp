@@ -14,6 +14,9 @@
 // may be infinite or NaN, but h is then huge, zero or NaN as the result should
 // be. Clamping |w| to the largest float thus settles every special case.
 //
+// If the power is a float, h and w are exact, and so is their product before it
+// is rounded. Proof: test/Proofs/pow-exact.smt2.
+//
 // A back end may fuse any multiply with an add, whatever the flags say, and
 // would then count a rounding error twice. So no sum that matters is an fadd.
 //
@@ -54,8 +57,10 @@ private:
   Pair times(Pair P, Value *Factor);
   Pair square(Pair P);
   Pair raiseToK(Value *Base);
+  Value *reciprocal(Value *Magnitude);
   Pair base();
   Pair root(Value *Base);
+  Value *halfForRoot();
   Value *product(Value *H, Value *W);
   Value *finishRoot(Value *Result);
 
@@ -131,13 +136,23 @@ Pair AccuratePower::raiseToK(Value *Base) {
   return From(P, 1);
 }
 
+/// About 1 / Magnitude, and exactly that for a power of two. Otherwise an
+/// estimate that is one float too small would make 2^-2 less than 0.25.
+Value *AccuratePower::reciprocal(Value *Magnitude) {
+  if (Ty->isDoubleTy())
+    return divideOneBy(Magnitude);
+  // Rounds to a multiple of eight floats. An integer add would wrap a NaN.
+  Value *Raised = mul(math(MathOp::Reciprocal, Magnitude), number(1 + 0x1p-22));
+  return B.CreateBitCast(
+      B.CreateAnd(B.CreateBitCast(Raised, B.getInt32Ty()), ~7U), Ty);
+}
+
 /// High is b. Low is the c for which |x|^y = b^|y| * (1 + 2c).
 Pair AccuratePower::base() {
   Value *Magnitude = math(MathOp::Abs, X);
   if (!Y.Negative)
     return {Magnitude};
-  Value *Inverse = Ty->isFloatTy() ? math(MathOp::Reciprocal, Magnitude)
-                                   : divideOneBy(Magnitude);
+  Value *Inverse = reciprocal(Magnitude);
   Value *Error = residual(Magnitude, Inverse, number(1));
   return {Inverse, mul(Error, mul(B.CreateUIToFP(Y.Twice, Ty), number(0.25)))};
 }
@@ -159,6 +174,12 @@ Pair AccuratePower::root(Value *Base) {
   }
   Value *Root = mul(Base, Inverse);
   return {Root, mul(residual(Root, Root, Base), Inverse)};
+}
+
+/// The weight of root's Low. If results may be truncated, it overshoots a
+/// little, or the root of 9 would end just below 3.
+Value *AccuratePower::halfForRoot() {
+  return number(mayRoundTowardZero(T) ? 0.5 + 0x1p-17 : 0.5);
 }
 
 Value *AccuratePower::product(Value *H, Value *W) {
@@ -202,7 +223,7 @@ Value *AccuratePower::threeHalves() {
   auto [Root, Error] = root(Base);
   if (Drift)
     Error = fma(Root, mul(Drift, number(4)), Error);
-  return finishRoot(product(Base, fma(Error, number(0.5), Root)));
+  return finishRoot(product(Base, fma(Error, halfForRoot(), Root)));
 }
 
 Value *AccuratePower::fromTwo() {
@@ -220,7 +241,7 @@ Value *AccuratePower::fromTwo() {
         B, hasOddIntegerPart(), "odd", [&] { return times(Second, Base); },
         [&] { return Second; });
     auto [Root, Error] = root(Base);
-    Value *Small = mul(P.High, mul(Error, number(0.5)));
+    Value *Small = mul(P.High, mul(Error, halfForRoot()));
     if (P.Low)
       Small = fma(P.Low, Root, Small);
     return Pair{finishRoot(product(H, fma(P.High, Root, Small)))};

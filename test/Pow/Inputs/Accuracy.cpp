@@ -1,67 +1,37 @@
 //===- Accuracy.cpp - Compare expansions of pow with a wider pow ----------===//
 //
-// accuracy.py links this with the emitted code. x86-64 only: it uses SSE's
-// flush-to-zero mode, and a long double with 11 bits more than a double.
+// accuracy.py links this with the emitted code. x86-64 only: it needs a long
+// double with 11 bits more than a double.
 //
 //===----------------------------------------------------------------------===//
 
+#include "Emitted.h"
+#include "Exactness.h"
 #include <algorithm>
-#include <cmath>
-#include <cstdint>
 #include <cstdio>
-#include <cstring>
-#include <dlfcn.h>
-#include <limits>
+#include <map>
 #include <random>
-#include <string>
+#include <set>
 #include <utility>
-#include <vector>
-#include <xmmintrin.h>
 
 namespace {
 
-constexpr double Bound = 2;
-
-/// How far the estimates err: in ULP for f32, in units of 2^-20 for f64.
-int Bias;
-bool UsedEstimate, UsedLibrary;
-
-template <typename To, typename From> To bitCast(From Value) {
-  To Result;
-  std::memcpy(&Result, &Value, sizeof Result);
-  return Result;
-}
-
-template <typename T> T flush(T X) {
-  return std::abs(X) < std::numeric_limits<T>::min() ? std::copysign(T(0), X)
-                                                     : X;
-}
-
-float skew(double Exact) {
-  UsedEstimate = true;
-  float Rounded = flush(static_cast<float>(Exact));
-  return std::isnormal(Rounded)
-             ? flush(bitCast<float>(bitCast<int32_t>(Rounded) + Bias))
-             : Rounded;
-}
+double boundIn(Mode In) { return In == Mode::FlushingTowardZero ? 4 : 2; }
 
 template <typename T> struct Traits;
 template <> struct Traits<float> {
   using Bits = uint32_t;
   using Wide = double;
-  static constexpr const char *Name = "float";
 };
 template <> struct Traits<double> {
   using Bits = uint64_t;
   using Wide = long double;
-  static constexpr const char *Name = "double";
 };
 
 template <typename T> class Checker {
   using Bits = typename Traits<T>::Bits;
   using Wide = typename Traits<T>::Wide;
   using Limits = std::numeric_limits<T>;
-  using Kernel = void(T *Out, const T *X, const void *Exponent);
 
   /// What an input must give. Overflow counts as the next power of two.
   struct Expected {
@@ -70,28 +40,30 @@ template <typename T> class Checker {
   };
 
 public:
-  explicit Checker(bool Full) : Full(Full) {}
+  Checker(bool Full, const std::vector<Mode> &Modes)
+      : Full(Full), Modes(Modes) {}
 
   bool run() {
     bool Good = true;
     for (int Twice = -32; Twice <= 32; ++Twice) {
       Y = T(Twice) / 2;
-      Worst[0] = Worst[1] = 0;
+      Forms = Form<T>::all(Twice, /*Pown=*/false);
+      Worst.clear();
       checkSpecialValues();
       checkBands();
-      std::printf("%s %5.1f: %.3f ULP, flushing %.3f\n", Traits<T>::Name,
-                  double(Y), Worst[0], Worst[1]);
-      Good &= Worst[0] <= Bound && Worst[1] <= Bound;
+      std::printf("%s %5.1f: %.3f ULP", TypeName<T>, double(Y),
+                  Worst[Mode::IEEE]);
+      for (auto [In, Error] : Worst) {
+        if (In != Mode::IEEE)
+          std::printf(", %s %.3f", nameOf(In), Error);
+        Good &= Error <= boundIn(In);
+      }
+      std::printf("\n");
     }
     return checkOtherExponents() && Good && !Misrouted;
   }
 
 private:
-  static Kernel *find(const std::string &Form) {
-    std::string Name = Traits<T>::Name + ("_" + Form);
-    return reinterpret_cast<Kernel *>(dlsym(RTLD_DEFAULT, Name.c_str()));
-  }
-
   Expected expected(T X) const {
     Wide Value = std::pow(Wide(X), Wide(Y));
     if (std::isnan(Value) || X == 0 || std::isinf(X))
@@ -123,25 +95,21 @@ private:
     return std::abs(clampOverflow(Got) - Want.Value) * Want.PerUlp;
   }
 
-  void checkForm(Kernel *Form, const void *Exponent, bool Flushing) {
-    constexpr unsigned FlushInputsAndResults = 0x8040;
-    UsedEstimate = UsedLibrary = false;
-    for (int Skew : {0, -2, 2}) {
-      Bias = Skew;
-      unsigned Mode = _mm_getcsr();
-      _mm_setcsr(Flushing ? Mode | FlushInputsAndResults : Mode);
-      for (size_t I = 0; I < Inputs.size(); ++I)
-        Form(&Results[I], &Inputs[I], Exponent);
-      _mm_setcsr(Mode);
+  void checkForm(const Form<T> &Code, Mode In) {
+    double &Largest = Worst[In];
+    for (int Bias : {0, -2, 2}) {
+      Reciprocal.Bias = ReciprocalRoot.Bias = Bias;
+      Code.raise(Results, Inputs, In);
       for (size_t I = 0; I < Inputs.size(); ++I) {
-        double Error = errorOf(Results[I], Wanted[I], Flushing);
-        if (Error > Bound && Error > Worst[Flushing])
-          std::printf("error: pow(%a, %g) = %a, flushing %d, bias %d\n",
+        double Error = errorOf(Results[I], Wanted[I], In != Mode::IEEE);
+        if (Error > boundIn(In) && Error > Largest)
+          std::printf("error: pow(%a, %g) = %a, %s, bias %d\n",
                       double(Inputs[I]), double(Y), double(Results[I]),
-                      Flushing, Bias);
-        Worst[Flushing] = std::max(Worst[Flushing], Error);
+                      nameOf(In), Bias);
+        Largest = std::max(Largest, Error);
       }
-      if (!UsedEstimate)
+      if (!(Reciprocal.Used || ReciprocalRoot.Used) ||
+          In == Mode::FlushingTowardZero)
         break;
     }
     if (UsedLibrary && !std::exchange(Misrouted, true))
@@ -150,20 +118,14 @@ private:
 
   /// Checks each form that exists for Y on Inputs, and empties that.
   void checkInputs() {
-    Results.resize(Inputs.size());
     Wanted.resize(Inputs.size());
-    auto Integer = static_cast<int64_t>(Y);
-    for (bool Flushing : {false, true}) {
+    for (Mode In : Modes) {
+      bool Flushing = In != Mode::IEEE;
       for (size_t I = 0; I < Inputs.size(); ++I)
         if (!Flushing || flush(Inputs[I]) != Inputs[I])
           Wanted[I] = expected(Flushing ? flush(Inputs[I]) : Inputs[I]);
-      checkForm(find("constant_" + std::to_string(int(2 * Y) + 32)), nullptr,
-                Flushing);
-      if (std::abs(Y) > 8)
-        continue;
-      checkForm(find("launch"), &Y, Flushing);
-      if (Integer == Y)
-        checkForm(find("integer"), &Integer, Flushing);
+      for (const Form<T> &Code : Forms)
+        checkForm(Code, In);
     }
     Inputs.clear();
   }
@@ -229,10 +191,8 @@ private:
 
   /// Exponents that are not small must reach the library.
   bool checkOtherExponents() {
-    auto Reaches = [](const char *Form, auto Exponent) {
-      T X = 2, Result;
-      UsedLibrary = false;
-      find(Form)(&Result, &X, &Exponent);
+    auto Reaches = [&](const char *Name, auto Exponent) {
+      Form<T>(Name, Exponent).raise(Results, {2}, Mode::IEEE);
       return UsedLibrary;
     };
     bool Good = true;
@@ -247,47 +207,43 @@ private:
       Good &= Reaches("launch", Exponent) && Reaches("launch", -Exponent);
     for (int64_t N : {9L, -9L, 1L << 32, (1L << 32) + 3, INT64_MAX, INT64_MIN})
       Good &= Reaches("integer", N);
-    T X = Limits::quiet_NaN(), MinusZero = -T(0), Result;
-    find("launch")(&Result, &X, &MinusZero);
-    Good &= Result == 1;
-    std::printf("%s other exponents: %s\n", Traits<T>::Name,
+    Form<T>("launch", -T(0)).raise(Results, {Limits::quiet_NaN()}, Mode::IEEE);
+    Good &= Results.front() == 1;
+    std::printf("%s other exponents: %s\n", TypeName<T>,
                 Good ? "as they should be" : "error");
     return Good;
   }
 
   bool Full, Misrouted = false;
   T Y = 0;
-  /// Without and with flush-to-zero.
-  double Worst[2] = {};
+  /// The first is IEEE.
+  std::vector<Mode> Modes;
+  std::map<Mode, double> Worst;
+  std::vector<Form<T>> Forms;
   std::vector<T> Inputs, Results;
   std::vector<Expected> Wanted;
   std::mt19937_64 Random{1}; // NOLINT(bugprone-random-generator-seed)
 };
 
+template <typename T> bool check(const std::set<std::string> &Asked) {
+  if (!Asked.count(TypeName<T>))
+    return true;
+  std::vector<Mode> Modes = {Mode::IEEE, Mode::Flushing};
+  if (Asked.count("air"))
+    Modes.push_back(Mode::FlushingTowardZero);
+  bool Full = Asked.count("full"), Good = true;
+  if (Asked.count("error"))
+    Good &= Checker<T>(Full, Modes).run();
+  if (Asked.count("exactness"))
+    Good &= ExactnessChecker<T>(Full, Modes).run();
+  return Good;
+}
+
 } // namespace
 
-extern "C" {
-float estimateReciprocal(float X) { return skew(1 / double(flush(X))); }
-float estimateRsqrt(float X) { return skew(1 / std::sqrt(double(flush(X)))); }
-double estimateRsqrtDouble(double X) {
-  UsedEstimate = true;
-  return (1 + Bias * 0x1p-20) / std::sqrt(flush(X));
-}
-float libraryPow(float X, float) {
-  UsedLibrary = true;
-  return X;
-}
-double libraryPowDouble(double X, double) {
-  UsedLibrary = true;
-  return X;
-}
-}
-
-/// Arguments: "quick" or "full", then the types to check.
+/// Arguments: the target, the types, the checks, and "quick" or "full".
 int main(int Count, char **Arguments) {
-  bool Full = Arguments[1] == std::string("full"), Good = true;
-  for (int I = 2; I < Count; ++I)
-    Good &= Arguments[I] == std::string("float") ? Checker<float>(Full).run()
-                                                 : Checker<double>(Full).run();
-  return !Good;
+  std::set<std::string> Asked(Arguments + 1, Arguments + Count);
+  bool Floats = check<float>(Asked), Doubles = check<double>(Asked);
+  return !(Floats && Doubles);
 }

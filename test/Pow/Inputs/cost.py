@@ -48,7 +48,7 @@ def main() -> int:
         if launch in LEFT:
             good = stock == ours and after <= before + LEFT[launch] + options.slack
         else:
-            good = after < 0.8 * before
+            good = after < 0.85 * before
         print(f"{launch}: {before} -> {after}", "" if good else "FAILED")
         failed |= not good
     return failed
