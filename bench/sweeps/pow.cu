@@ -1,6 +1,8 @@
 // Measures the error of each expansion of pow on a real card: for every f32
 // against the library's f64 pow, and for a sample of f64 against the host's
-// long double. With FLUSHING, the build must flush f32 subnormals to zero.
+// long double. Also checks that a power that is a float is exact. With
+// FLUSHING, the build must flush f32 subnormals to zero.
+#include "exact_powers.h"
 #include "sweep.h"
 #include <algorithm>
 #include <cmath>
@@ -129,6 +131,48 @@ template <int Twice> static float worstOf(const Buffers<double> &On) {
   return Worst;
 }
 
+/// Whether each form is exact for the bases whose power is a T: all of them,
+/// except for the exponents 0 and 1, and in f64 also 1/2 and 2.
+template <int Twice, typename T> static bool isExact(const Buffers<T> &On) {
+  std::vector<T> Bases, Powers, Got;
+  size_t Wrong = 0;
+  auto CheckBatch = [&] {
+    size_t Count = (Bases.size() / BlockSize + 1) * BlockSize;
+    Bases.resize(Count);
+    check(cudaMemcpy(On.In, Bases.data(), Count * sizeof(T),
+                     cudaMemcpyHostToDevice));
+    Got.resize(raiseAll<Twice>(On.Out, On.In, Count) * Count);
+    check(cudaGetLastError());
+    check(cudaMemcpy(Got.data(), On.Out, Got.size() * sizeof(T),
+                     cudaMemcpyDeviceToHost));
+    for (size_t I = 0; I < Powers.size(); ++I)
+      for (size_t At = I; At < Got.size(); At += Count)
+        if (Got[At] != Powers[I] && !Wrong++)
+          std::printf("WRONG: pow(%a, %g) is %a, not %a\n", Bases[I],
+                      Twice / 2.0, Got[At], Powers[I]);
+    Bases.clear();
+    Powers.clear();
+  };
+  uint64_t PerScale = Twice > 2 && Twice != 4 ? UINT64_MAX : 2048;
+  ExactPowers<T>(Twice, PerScale).forEach([&](T Base, T Power) {
+    if (Flushing && !(std::isnormal(Base) && std::isnormal(Power)))
+      return;
+    Bases.push_back(Base);
+    Powers.push_back(Power);
+    if (Bases.size() == On.Count - 1)
+      CheckBatch();
+  });
+  CheckBatch();
+  return !Wrong;
+}
+
+static bool reportExact(const char *Type, const std::vector<bool> &Exact) {
+  size_t Good = std::count(Exact.begin(), Exact.end(), true);
+  std::printf("powers that are an %s: exact for %zu of %zu exponents\n", Type,
+              Good, Exact.size());
+  return Good == Exact.size();
+}
+
 /// Errors has one entry for each exponent, from -16 in steps of a half.
 static bool report(const char *What, const std::vector<float> &Errors) {
   auto Exponent = [&](const float &Error) {
@@ -147,9 +191,11 @@ static bool report(const char *What, const std::vector<float> &Errors) {
 template <int... N> static bool sweep(std::integer_sequence<int, N...>) {
   Buffers<float> Floats{1 << 26};
   bool Good = report("every f32", {worstOf<N - 32>(Floats)...});
+  Good &= reportExact("f32", {isExact<N - 32>(Floats)...});
   if constexpr (!Flushing) {
     Buffers<double> Doubles{1 << 16};
     Good &= report("65,536 f64", {worstOf<N - 32>(Doubles)...});
+    Good &= reportExact("f64", {isExact<N - 32>(Doubles)...});
   }
   return Good;
 }
