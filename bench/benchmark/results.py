@@ -1,6 +1,7 @@
 """Rows of counts or of times, as they are stored, and what can be read off them."""
 
 import json
+import shutil
 import statistics
 from collections.abc import Iterable
 from pathlib import Path
@@ -14,9 +15,20 @@ Row = dict[str, Any]
 
 
 def write_file(path: Path, text: str) -> None:
-    """Leaves the old file or the new one, never a part."""
+    """Leaves the old file or the new one, never a part. A stream is appended to."""
+    hops = [path.absolute()]
+    while hops[-1].is_symlink() and hops[-1] not in hops[:-1]:
+        hops.append(hops[-1].parent.resolve() / hops[-1].readlink())
+    is_open_file = any(hop.parent.resolve().match("/proc/*/fd") for hop in hops)
+    if is_open_file or (path.exists() and not path.is_file()):
+        with path.open("a") as stream:
+            stream.write(text)
+        return
+    path = hops[-1]
     partial = path.with_name(path.name + ".partial")
     partial.write_text(text)
+    if path.exists():
+        shutil.copymode(path, partial)
     partial.replace(path)
 
 
