@@ -93,14 +93,22 @@ typedef struct gpuidx_launch {
   void *private_args[GPUIDX_MAX_ARGS];
 } gpuidx_launch;
 
-/** Fills `launch` with the best way to run the kernel. `args` is as for
- * cuLaunchKernel: a pointer to the value of each argument. It cannot fail: when
- * no variant applies, or `args` is NULL, the result is the launch as given.
- * It allocates nothing unless GPUIDX_LOG is set. */
+/** Fills `launch` with the best way to run the kernel on `grid` whole blocks.
+ * `args` is as for cuLaunchKernel: a pointer to the value of each argument. It
+ * cannot fail: when no variant applies, or `args` is NULL, the result is the
+ * launch as given. It allocates nothing unless GPUIDX_LOG is set. */
 GPUIDX_RT_API void gpuidx_choose(const gpuidx_kernel *kernel,
                                  const uint32_t grid[3],
                                  const uint32_t block[3], void **args,
                                  gpuidx_launch *launch);
+
+/** The same for a launch that counts threads, as Metal's dispatchThreads and
+ * hipExtModuleLaunchKernel do. Only one of whole blocks can get a variant. If
+ * it gets none, `grid` is rounded up; launch the original by its threads. */
+GPUIDX_RT_API void gpuidx_choose_threads(const gpuidx_kernel *kernel,
+                                         const uint32_t threads[3],
+                                         const uint32_t block[3], void **args,
+                                         gpuidx_launch *launch);
 
 /** Writes what gpuidx_choose picks and why, as one line of text. Like snprintf,
  * it cuts the text to `size` and returns the whole length. */

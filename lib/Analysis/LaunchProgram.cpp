@@ -211,6 +211,16 @@ NodeId LaunchProgram::intern(Node N) {
 }
 
 /// Horner's rule on the variable that most terms share.
+NodeId LaunchProgram::replace(NodeId Id, DenseMap<NodeId, NodeId> &Replaced) {
+  if (auto Found = Replaced.find(Id); Found != Replaced.end())
+    return Found->second;
+  plan::Node N = Nodes[Id];
+  for (auto [Field, Operand] : zip(std::array{&N.A, &N.B, &N.C}, operands(Id)))
+    *Field = replace(Operand, Replaced);
+  NodeId New = intern(N);
+  return Replaced[Id] = New;
+}
+
 NodeId LaunchProgram::lower(const Polynomial &P, Opcode Add, Opcode Mul) {
   if (std::optional<Int> Constant = P.asConstant())
     return constant(int64_t(*Constant));

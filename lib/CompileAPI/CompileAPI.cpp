@@ -46,10 +46,13 @@ static bool applyOption(StringRef Option, CompileOptions &Options) {
     *Text = Value;
     return !Value.empty();
   }
+  if (Name == "fma") {
+    Options.Target.FuseMultiplyAdd = Value != "false";
+    return is_contained({"", "true", "false"}, Value);
+  }
   if (auto *Switch = StringSwitch<bool *>(Name)
                          .Case("plan", &Options.Optimize.MakePlan)
                          .Case("stock", &Options.Optimize.Stock)
-                         .Case("fma", &Options.Target.FuseMultiplyAdd)
                          .Case("no-device-libs", &Options.SkipDeviceLibraries)
                          .Default(nullptr)) {
     *Switch = true;

@@ -11,6 +11,7 @@ gpuidx_add_library(GPUIdxDriverCore
     Optimize.cpp
     Read.cpp
     Recovery.cpp
+    Registers.cpp
     Report.cpp
     Support.cpp
     Toolchain.cpp

@@ -2,7 +2,6 @@
 
 #include "gpuidx/Driver/Driver.h"
 #include "gpuidx/Driver/Recovery.h"
-#include "gpuidx/Plan/Format.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -39,15 +38,6 @@ Expected<Product> driver::compile(ArrayRef<MemoryBufferRef> Inputs,
   if (!Options.SkipDeviceLibraries)
     if (Error E = linkDeviceLibraries(*M, *For, Options.Paths))
       return E;
-
-  Product Result;
-  auto Guard = destroyOnFatalError(Result, For);
-  if (Error E = optimize(*M, *For, Options.Optimize).moveInto(Result.Details))
-    return E;
-  if (Error E =
-          emit(*M, *For, Options.Output, Options.Paths).moveInto(Result.Code))
-    return E;
-  if (Result.Details.Plan)
-    Result.PlanFile = plan::encode(*Result.Details.Plan);
-  return Result;
+  auto Guard = destroyOnFatalError(For);
+  return build(*M, *For, Options);
 }

@@ -67,10 +67,10 @@ static bool isWholeELF(StringRef Bytes) {
          !errorToBool(File->program_headers().takeError());
 }
 
-/// Runs `Program Flags... INPUT -o OUTPUT` and returns the output.
-static Expected<std::string> runProgram(const Module &M, StringRef Program,
-                                        ArrayRef<StringRef> Flags,
-                                        StringRef Input, StringRef Suffix) {
+/// Runs `Program Flags... INPUT -o OUTPUT`.
+static Expected<Assembled> runProgram(const Module &M, StringRef Program,
+                                      ArrayRef<StringRef> Flags,
+                                      StringRef Input, StringRef Suffix) {
   ScratchFile In, Out, Log;
   if (Error E = In.create(Suffix))
     return E;
@@ -89,35 +89,53 @@ static Expected<std::string> runProgram(const Module &M, StringRef Program,
       sys::ExecuteAndWait(Program, Command, std::nullopt,
                           {StringRef(), Log.Path.str(), Log.Path.str()},
                           /*SecondsToWait=*/0, /*MemoryLimit=*/0, &CannotRun);
-  auto Result = readFile(Failed ? Log.Path : Out.Path);
-  if (!Result)
-    return Result.takeError();
+  auto Said = readFile(Log.Path);
+  if (!Said)
+    return Said.takeError();
   if (Failed)
     return moduleError(M, Program + " failed: " + CannotRun +
-                              (*Result)->getBuffer().trim());
-  if (!isWholeELF((*Result)->getBuffer()))
+                              (*Said)->getBuffer().trim());
+  auto Made = readFile(Out.Path);
+  if (!Made)
+    return Made.takeError();
+  if (!isWholeELF((*Made)->getBuffer()))
     return moduleError(M, Program + " could not write all of " + Out.Path);
-  return (*Result)->getBuffer().str();
+  return Assembled{(*Made)->getBuffer().str(), (*Said)->getBuffer().str()};
 }
 
-static Expected<std::string> writeObject(Module &M, const Machine &For,
-                                         const SearchPaths &Paths) {
+Expected<Assembled> driver::runPtxas(const Module &M, const Machine &For,
+                                     const CompileOptions &Options,
+                                     StringRef PTX, ArrayRef<StringRef> More) {
+  Expected<std::string> Ptxas = findPtxas(Options.Paths);
+  if (!Ptxas)
+    return Ptxas.takeError();
+  SmallVector<StringRef> Flags = {"-arch", For.processor()};
+  std::string Limit = std::to_string(Options.Optimize.Passes.MaxRegisters);
+  if (Options.Optimize.Passes.MaxRegisters)
+    Flags.append({"-maxrregcount", Limit});
+  append_range(Flags, More);
+  return runProgram(M, *Ptxas, Flags, PTX, "ptx");
+}
+
+static Expected<Assembled> writeObject(Module &M, const Machine &For,
+                                       const CompileOptions &Options) {
   bool IsNVPTX = For.family() == Machine::NVPTX;
-  Expected<std::string> Program = IsNVPTX ? findPtxas(Paths) : findLLD();
-  if (!Program)
-    return Program.takeError();
   Expected<std::string> Code = runBackEnd(
       M, *For.backEnd(),
       IsNVPTX ? CodeGenFileType::AssemblyFile : CodeGenFileType::ObjectFile);
   if (!Code)
     return Code.takeError();
   if (IsNVPTX)
-    return runProgram(M, *Program, {"-arch", For.processor()}, *Code, "ptx");
-  return runProgram(M, *Program, {"-shared", "--no-undefined"}, *Code, "o");
+    return runPtxas(M, For, Options, *Code);
+  Expected<std::string> LLD = findLLD();
+  if (!LLD)
+    return LLD.takeError();
+  return runProgram(M, *LLD, {"-shared", "--no-undefined"}, *Code, "o");
 }
 
-Expected<std::string> driver::emit(Module &M, const Machine &For, Format Wanted,
-                                   const SearchPaths &Paths) {
+Expected<std::string> driver::emit(Module &M, const Machine &For,
+                                   const CompileOptions &Options) {
+  Format Wanted = Options.Output;
   if (Wanted == Format::Text || Wanted == Format::Bitcode)
     return writeIR(M, For, Wanted == Format::Bitcode);
   if (!For.backEnd())
@@ -125,5 +143,8 @@ Expected<std::string> driver::emit(Module &M, const Machine &For, Format Wanted,
                           "use --emit=llvm or --emit=bc");
   if (Wanted == Format::Assembly)
     return runBackEnd(M, *For.backEnd(), CodeGenFileType::AssemblyFile);
-  return writeObject(M, For, Paths);
+  Expected<Assembled> Object = writeObject(M, For, Options);
+  if (!Object)
+    return Object.takeError();
+  return std::move(Object->Code);
 }

@@ -3,6 +3,8 @@
 #include "Support.h"
 #include "gpuidx/Compat.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Operator.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/TargetSelect.h"
@@ -179,6 +181,20 @@ static Expected<FeatureList> ptxFeatures(const Module &M,
                            Asked + "' for " + Processor);
 }
 
+/// For CUDA clang fuses everywhere by default, in libdevice too, and its IR
+/// says so only by `contract` flags in the user's own code.
+static bool isFusedByClang(const Module &M) {
+  // Other front ends get clang's ident from libdevice, but not this flag.
+  return compat::triple(M).isNVPTX() && M.getModuleFlag("wchar_size") &&
+         M.getModuleFlag("nvvm-reflect-ftz") &&
+         !M.getNamedMetadata("opencl.ocl.version") &&
+         any_of(M, [](const Function &F) {
+           return any_of(instructions(F), [](const Instruction &I) {
+             return isa<FPMathOperator>(I) && I.hasAllowContract();
+           });
+         });
+}
+
 static Error unknownArch(StringRef Arch) {
   return createStringError("architecture '" + Arch +
                            "' is unknown to LLVM " LLVM_VERSION_STRING
@@ -234,6 +250,7 @@ Expected<Machine> Machine::create(const Module &M,
   if (!Features)
     return Features.takeError();
   Result.BackEnd.reset(
-      createBackEnd(M, T, Processor, *Features, Options.FuseMultiplyAdd));
+      createBackEnd(M, T, Processor, *Features,
+                    Options.FuseMultiplyAdd.value_or(isFusedByClang(M))));
   return Result;
 }

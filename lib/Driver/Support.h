@@ -47,6 +47,14 @@ llvm::Expected<std::string> runBackEnd(llvm::Module &M,
                                        llvm::TargetMachine &BackEnd,
                                        llvm::CodeGenFileType Type);
 
+struct Assembled {
+  std::string Code, Log;
+};
+llvm::Expected<Assembled> runPtxas(const llvm::Module &M, const Machine &For,
+                                   const CompileOptions &Options,
+                                   llvm::StringRef PTX,
+                                   llvm::ArrayRef<llvm::StringRef> More = {});
+
 // Each of these gives a path, or an error that says where it looked.
 llvm::Expected<std::string> findLibdevice(const SearchPaths &Paths);
 llvm::Expected<std::string> findPtxas(const SearchPaths &Paths);

@@ -72,7 +72,8 @@ static std::vector<Range> coveringBlocks(std::vector<Range> &Blocks,
     return Block / Width * NewWidth + Block % Width / Factor;
   };
   auto ToOriginal = [&](uint64_t Block) {
-    return Block / NewWidth * Width + Block % NewWidth * Factor;
+    return Block / NewWidth * Width +
+           std::min(Block % NewWidth * Factor, Width);
   };
   std::vector<Range> Covering;
   for (Range &R : Blocks) {
@@ -88,7 +89,8 @@ static Error mapBlocks(const Launch &L, const plan::Variant &V, Dispatch &D,
                        std::vector<Range> &Blocks) {
   if (D.Grid[1] == L.Grid[1] && D.Grid[2] == L.Grid[2])
     for (uint64_t Factor = V.Grain; Factor; --Factor)
-      if (divideCeil(L.Grid[0], Factor) == D.Grid[0]) {
+      // A grid-stride loop may keep its grid, and deal out more rounds.
+      if (divideCeil(L.Grid[0], Factor) == D.Grid[0] || L.Grid == D.Grid) {
         D.Blocks = coveringBlocks(Blocks, L.Grid[0], D.Grid[0], Factor);
         return Error::success();
       }
@@ -106,15 +108,24 @@ Expected<RunReport> Checker::runOriginal(const std::vector<Range> &Blocks) {
   if (Results && std::equal(Blocks.begin(), Blocks.end(), BlocksRun.begin(),
                             BlocksRun.end(), Same))
     return Report;
-  Results.reset();
-  Expected<std::unique_ptr<Memory>> Buffers = On.allocate(L);
-  if (!Buffers)
-    return Buffers.takeError();
-  Dispatch D = harness::bind(L, **Buffers);
-  D.Blocks = BlocksRun = Blocks;
-  if (Error E = Original.run(D, **Buffers).moveInto(Report))
-    return E;
-  Results = std::move(*Buffers);
+  BlocksRun = Blocks;
+  Report = {};
+  for (Program *Version : {Original.asWritten(L.Kernel), &Original}) {
+    if (!Version)
+      continue;
+    Results.reset();
+    Expected<std::unique_ptr<Memory>> Buffers = On.allocate(L);
+    if (!Buffers)
+      return Buffers.takeError();
+    Dispatch D = harness::bind(L, **Buffers);
+    D.Blocks = Blocks;
+    Expected<RunReport> Ran = Version->run(D, **Buffers);
+    if (!Ran)
+      return Ran.takeError();
+    if (Report.UndefinedBehavior.empty())
+      Report = *Ran;
+    Results = std::move(*Buffers);
+  }
   return Report;
 }
 

@@ -1,20 +1,10 @@
 //===- EmbedPlan.cpp - Put a plan in its device image ---------------------===//
-//
-// A device linker merges the copies of a template kernel, and of its variants,
-// by name. Two copies may have been planned differently, so a variant's name
-// ends in a hash of its kernel's plan: copies that merge agree on their plan.
-//
-//===----------------------------------------------------------------------===//
 
 #include "DeviceImages.h"
 #include "gpuidx/Host/Launches.h"
-#include "gpuidx/Plan/Format.h"
 #include "gpuidx/Target/Target.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/xxhash.h"
-#include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
 using namespace gpuidx;
@@ -43,31 +33,11 @@ static bool hasState(const Function &Kernel) {
   return false;
 }
 
-static void nameAndKeepVariants(Module &M, plan::Kernel &K) {
-  const std::string Suffix =
-      "_" + utohexstr(xxh3_64bits(plan::encode({{K}})), /*LowerCase=*/true,
-                      /*Width=*/16);
-  SmallVector<GlobalValue *> Discardable;
-  for (plan::Variant &V : K.Variants) {
-    Function *F = M.getFunction(V.Name);
-    F->setName(V.Name + Suffix);
-    V.Name = F->getName();
-    // In the original's group, it would be discarded along with the original.
-    if (F->hasComdat())
-      F->setComdat(M.getOrInsertComdat(V.Name));
-    if (F->isDiscardableIfUnused())
-      Discardable.push_back(F);
-  }
-  if (!Discardable.empty())
-    appendToCompilerUsed(M, Discardable);
-}
-
 void host::embedPlan(Module &Device, plan::Plan P) {
   EmbeddedPlan Contents;
   for (plan::Kernel &K : P.Kernels) {
     if (K.Variants.empty())
       continue;
-    nameAndKeepVariants(Device, K);
     if (hasState(*Device.getFunction(K.Name)))
       Contents.KernelsWithState.push_back(K.Name);
     Contents.Plan.Kernels.push_back(std::move(K));

@@ -155,9 +155,8 @@ static const char *obstacle(const gpuidx_kernel &K, void **Args) {
 }
 
 static std::string explanation(const gpuidx_kernel &K, const Geometry &Shape,
-                               void **Args) {
+                               void **Args, const char *Obstacle) {
   const Kernel &Source = K.Source;
-  const char *Obstacle = obstacle(K, Args);
   Explanation Why = Obstacle ? Explanation{Original, {{Source.Name, Obstacle}}}
                              : explain(Source, Args, Shape);
   std::string Text =
@@ -173,27 +172,29 @@ static std::string explanation(const gpuidx_kernel &K, const Geometry &Shape,
 size_t gpuidx_explain(const gpuidx_kernel *K, const uint32_t Grid[3],
                       const uint32_t Block[3], void **Args, char *Text,
                       size_t Size) try {
-  return std::snprintf(Text, Size, "%s",
-                       explanation(*K, geometry(Grid, Block), Args).c_str());
+  return std::snprintf(
+      Text, Size, "%s",
+      explanation(*K, geometry(Grid, Block), Args, obstacle(*K, Args)).c_str());
 } catch (const std::bad_alloc &) {
   return std::snprintf(Text, Size, "out of memory");
 }
 
 [[gnu::cold]] static void logLaunch(const gpuidx_kernel &K,
-                                    const Geometry &Shape, void **Args) try {
-  std::fprintf(stderr, "gpuidx: %s\n", explanation(K, Shape, Args).c_str());
+                                    const Geometry &Shape, void **Args,
+                                    const char *Obstacle) try {
+  std::fprintf(stderr, "gpuidx: %s\n",
+               explanation(K, Shape, Args, Obstacle).c_str());
 } catch (const std::bad_alloc &) {
   std::fputs("gpuidx: out of memory\n", stderr);
 }
 
-void gpuidx_choose(const gpuidx_kernel *K, const uint32_t Grid[3],
-                   const uint32_t Block[3], void **Args,
-                   gpuidx_launch *Launch) {
-  Geometry Shape = geometry(Grid, Block);
+[[gnu::always_inline]] static inline void choose(const gpuidx_kernel *K,
+                                                 Geometry Shape, void **Args,
+                                                 const char *Obstacle,
+                                                 gpuidx_launch *Launch) {
   if (K->Logs)
-    logLaunch(*K, Shape, Args);
-  int Chosen = obstacle(*K, Args) ? Original
-                                  : K->Fast.choose(Args, Shape, Launch->extra);
+    logLaunch(*K, Shape, Args, Obstacle);
+  int Chosen = Obstacle ? Original : K->Fast.choose(Args, Shape, Launch->extra);
 
   const size_t Count = K->Source.Parameters.size();
   const Variant *V = Chosen == Original ? nullptr : &K->Source.Variants[Chosen];
@@ -212,4 +213,25 @@ void gpuidx_choose(const gpuidx_kernel *K, const uint32_t Grid[3],
     Launch->private_args[Launch->arg_count++] = Launch->extra;
     Launch->args = Launch->private_args;
   }
+}
+
+void gpuidx_choose(const gpuidx_kernel *K, const uint32_t Grid[3],
+                   const uint32_t Block[3], void **Args,
+                   gpuidx_launch *Launch) {
+  choose(K, geometry(Grid, Block), Args, obstacle(*K, Args), Launch);
+}
+
+void gpuidx_choose_threads(const gpuidx_kernel *K, const uint32_t Threads[3],
+                           const uint32_t Block[3], void **Args,
+                           gpuidx_launch *Launch) {
+  const char *Obstacle = obstacle(*K, Args);
+  uint32_t Grid[3] = {};
+  for (unsigned D = 0; D < 3; ++D)
+    if (Block[D]) {
+      bool Partial = Threads[D] % Block[D];
+      Grid[D] = Threads[D] / Block[D] + Partial;
+      if (Partial)
+        Obstacle = "its last block is not full";
+    }
+  choose(K, geometry(Grid, Block), Args, Obstacle, Launch);
 }

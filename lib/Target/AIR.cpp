@@ -92,6 +92,9 @@ class AIRTarget final : public Target {
             {UINT32_MAX, UINT32_MAX, UINT32_MAX}};
   }
 
+  // An M3 Ultra has 80 cores; Apple does not say how many threads one holds.
+  uint64_t residentThreads(StringRef) const override { return 80 * 3072; }
+
   std::optional<Builtin> builtin(const Value &V) const override {
     const Value *Whole = &V;
     uint64_t Dim = 0;

@@ -8,6 +8,8 @@
 #include "Targets.h"
 #include "gpuidx/Compat.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
@@ -105,6 +107,14 @@ Value *readInput(IRBuilderBase &B, Type *Type, Intrinsic::ID ID) {
   return B.CreateIntrinsic(Type, ID, {});
 }
 
+/// The most threads in a block.
+uint64_t flatSize(const Function &Kernel) {
+  StringRef Range =
+      Kernel.getFnAttribute("amdgpu-flat-work-group-size").getValueAsString();
+  uint64_t N;
+  return to_integer(Range.split(',').second.trim(), N) && N ? N : 1024;
+}
+
 class AMDGPUTarget final : public Target {
   Kind kind() const override { return AMDGPU; }
 
@@ -113,11 +123,7 @@ class AMDGPUTarget final : public Target {
   }
 
   LaunchLimits limits(const Function &Kernel) const override {
-    uint64_t Threads = 1024;
-    StringRef Range =
-        Kernel.getFnAttribute("amdgpu-flat-work-group-size").getValueAsString();
-    if (uint64_t N; !Range.split(',').second.trim().getAsInteger(0, N) && N)
-      Threads = N;
+    uint64_t Threads = flatSize(Kernel);
     // The dispatch packet counts each dimension's threads in 32 bits.
     LaunchLimits Limits{{Threads, Threads, Threads},
                         {UINT32_MAX, UINT32_MAX, UINT32_MAX},
@@ -127,7 +133,7 @@ class AMDGPUTarget final : public Target {
   }
 
   unsigned warpSize(const Function &Kernel) const override {
-    StringRef CPU = Kernel.getFnAttribute("target-cpu").getValueAsString();
+    StringRef CPU = processor(Kernel);
     StringRef Features =
         Kernel.getFnAttribute("target-features").getValueAsString();
     bool RDNA = CPU.starts_with("gfx1");
@@ -182,6 +188,43 @@ class AMDGPUTarget final : public Target {
     return B.CreateZExt(Size, B.getInt32Ty());
   }
 
+  uint64_t residentThreads(StringRef Processor) const override {
+    return StringSwitch<uint64_t>(Processor)
+        .Case("gfx908", 120 * 2560)      // MI100
+        .Case("gfx90a", 110 * 2048)      // One die of an MI250X
+        .StartsWith("gfx90", 64 * 2560)  // MI60
+        .StartsWith("gfx10", 80 * 1280)  // RX 6900 XT
+        .StartsWith("gfx11", 96 * 1024)  // RX 7900 XTX
+        .StartsWith("gfx120", 64 * 1024) // RX 9070 XT
+        .Default(304 * 2048);            // MI300X
+  }
+
+  unsigned registerBudget(const Function &Kernel) const override {
+    // A block's waves share four register files, of at least this many each.
+    StringRef CPU = processor(Kernel);
+    unsigned File = CPU < "gfx90a" && !CPU.starts_with("gfx1") ? 256 : 512;
+    uint64_t Waves = divideCeil(flatSize(Kernel), 4 * 64);
+    if (uint64_t Asked; to_integer(Kernel.getFnAttribute("amdgpu-waves-per-eu")
+                                       .getValueAsString()
+                                       .split(',')
+                                       .first,
+                                   Asked))
+      Waves = std::max(Waves, Asked);
+    uint64_t Most = Kernel.getFnAttributeAsParsedInteger("amdgpu-num-vgpr");
+    return std::min<uint64_t>(alignDown(File / Waves, 8), Most ? Most : 256);
+  }
+
+  StringRef whyNotPlainGrid(const Function &Kernel) const override {
+    if (any_of(instructions(Kernel), [](const Instruction &I) {
+          return GlobalOffsets.match(I).has_value();
+        }))
+      return "it may be launched with a global offset";
+    // Only OpenCL's usual way to launch counts threads, and not blocks.
+    if (Kernel.hasMetadata("kernel_arg_addr_space") && !hasWholeBlocks(Kernel))
+      return "its last work-group may not be full";
+    return {};
+  }
+
   bool hasWholeBlocks(const Function &Kernel) const override {
     return Kernel.getFnAttribute(WholeBlocks).getValueAsString() == "true";
   }
@@ -189,7 +232,7 @@ class AMDGPUTarget final : public Target {
   void assumeWholeBlocks(Function &Kernel) const override {
     Kernel.addFnAttr(WholeBlocks, "true");
     for (Instruction &I : instructions(Kernel)) {
-      if (Remainders.match(I) || GlobalOffsets.match(I))
+      if (Remainders.match(I))
         I.replaceAllUsesWith(Constant::getNullValue(I.getType()));
       // The device library asks whether this block is a whole one.
       auto *Compare = dyn_cast<ICmpInst>(&I);
@@ -256,7 +299,7 @@ class AMDGPUTarget final : public Target {
 
   /// ds_bpermute came with gfx8. On RDNA it may stay within 32 lanes.
   bool canShuffle(const Function &Kernel) const override {
-    StringRef CPU = Kernel.getFnAttribute("target-cpu").getValueAsString();
+    StringRef CPU = processor(Kernel);
     return CPU.starts_with("gfx8") || CPU.starts_with("gfx9") ||
            warpSize(Kernel) == 32;
   }

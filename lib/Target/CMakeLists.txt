@@ -2,7 +2,9 @@ gpuidx_add_library(GPUIdxTarget
   SOURCES
     AIR.cpp
     AMDGPU.cpp
+    Fusing.cpp
     MathLibrary.cpp
     NVPTX.cpp
+    PTXFusing.cpp
     Target.cpp
   LINK GPUIdxLLVMHeaders)

@@ -57,6 +57,20 @@ uint64_t threadBound(const Function &F, StringRef Key) {
   return Product;
 }
 
+/// A kernel property in either spelling; 0 if absent.
+uint64_t property(const Function &F, StringRef Key) {
+  return F.getFnAttributeAsParsedInteger(("nvvm." + Key).str(),
+                                         annotation(F, Key).value_or(0));
+}
+
+/// 90 for sm_90 and sm_90a; 0 for no processor.
+unsigned architecture(StringRef CPU) {
+  unsigned Version = 0;
+  if (CPU.consume_front("sm_"))
+    CPU.consumeInteger(10, Version);
+  return Version;
+}
+
 /// Whether the memory behind Pointer is only ever read through it.
 bool isOnlyRead(const Value &Pointer) {
   return all_of(Pointer.uses(), [](const Use &U) {
@@ -117,6 +131,45 @@ class NVPTXTarget final : public Target {
                : 0;
   }
 
+  uint64_t residentThreads(StringRef Processor) const override {
+    // By the major version, since a cubin runs on all of its later minor ones.
+    switch (architecture(Processor) / 10) {
+    case 5:
+    case 6:
+      return 60 * 2048; // GP100
+    case 7:
+      return 84 * 2048; // GV100
+    case 8:
+      return 108 * 2048; // A100; an L40 has 142 of 1536
+    case 9:
+      return 132 * 2048; // H100
+    case 12:
+      return 188 * 1536; // RTX PRO 6000
+    default:
+      return 160 * 2048; // B300
+    }
+  }
+
+  unsigned registerBudget(const Function &Kernel) const override {
+    if (uint64_t Stated = property(Kernel, "maxnreg"))
+      return Stated;
+    uint64_t Threads = threadBound(Kernel, "reqntid");
+    if (!Threads)
+      Threads = threadBound(Kernel, "maxntid");
+    // Warps are dealt to four register files, in steps of 8 registers.
+    uint64_t Resident = alignTo(
+        alignTo(Threads ? Threads : LargestBlock, 32) *
+            (Threads ? std::max<uint64_t>(property(Kernel, "minctasm"), 1) : 1),
+        128);
+    return std::clamp<uint64_t>(alignDown(65536 / Resident, 8), 16, 255);
+  }
+
+  StringRef whyNotPlainGrid(const Function &Kernel) const override {
+    return Kernel.hasFnAttribute("nvvm.blocksareclusters")
+               ? "its grid is counted in clusters"
+               : "";
+  }
+
   bool launchesInClusters(const Function &Kernel) const override {
     return Kernel.hasFnAttribute("nvvm.cluster_dim") ||
            annotation(Kernel, "cluster_dim_x");
@@ -154,10 +207,7 @@ class NVPTXTarget final : public Target {
 
   /// Earlier GPUs may be compiled for a version of PTX without shfl.sync.
   bool canShuffle(const Function &Kernel) const override {
-    StringRef CPU = Kernel.getFnAttribute("target-cpu").getValueAsString();
-    unsigned Version = 0;
-    return CPU.consume_front("sm_") && !CPU.consumeInteger(10, Version) &&
-           Version >= 70;
+    return architecture(processor(Kernel)) >= 70;
   }
 
   Value *shuffleXor(IRBuilderBase &B, Value *Data, Value *,
@@ -195,27 +245,6 @@ class NVPTXTarget final : public Target {
         Context, ArrayType::get(Type::getInt8Ty(Context), Bytes)));
     Extra->addAttr(Attribute::getWithAlignment(Context, Align(8)));
     return Extra;
-  }
-
-  bool registersLimitBlocks(const Function &Kernel) const override {
-    return !threadBound(Kernel, "maxntid") && !threadBound(Kernel, "reqntid") &&
-           !Kernel.hasFnAttribute("nvvm.maxnreg") &&
-           !annotation(Kernel, "maxnreg");
-  }
-
-  void keepLargestBlock(Function &Kernel) const override {
-    if (!registersLimitBlocks(Kernel))
-      return;
-    if (compat::NVPTXBoundsAreAttributes)
-      return Kernel.addFnAttr("nvvm.maxntid", std::to_string(LargestBlock));
-    LLVMContext &Context = Kernel.getContext();
-    Constant *Threads =
-        ConstantInt::get(Type::getInt32Ty(Context), LargestBlock);
-    Kernel.getParent()
-        ->getOrInsertNamedMetadata(Annotations)
-        ->addOperand(MDNode::get(Context, {ConstantAsMetadata::get(&Kernel),
-                                           MDString::get(Context, "maxntidx"),
-                                           ConstantAsMetadata::get(Threads)}));
   }
 };
 

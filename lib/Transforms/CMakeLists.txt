@@ -7,6 +7,10 @@ gpuidx_add_library(GPUIdxTransforms
     Cost.cpp
     Dense.cpp
     Div.cpp
+    Fusion/Copy.cpp
+    Fusion/Plain.cpp
+    Fusion/Settle.cpp
+    Fusion/Stock.cpp
     Grain/Accesses.cpp
     Grain/Combiner.cpp
     Grain/Cut.cpp
@@ -15,6 +19,7 @@ gpuidx_add_library(GPUIdxTransforms
     Grain/LaneValues.cpp
     Grain/Lanes.cpp
     Grain/Reduction.cpp
+    Grain/Rounds.cpp
     Grain/Symbols.cpp
     Grain/Threads.cpp
     Grain/Tree.cpp

@@ -192,6 +192,36 @@ unsigned gpuidx::estimateRegisters(Function &F) {
   return Most;
 }
 
+unsigned gpuidx::estimateAllRegisters(Function &F, unsigned Depth) {
+  constexpr unsigned DeepestCall = 3, ForWideDivision = 12;
+  SmallPtrSet<Function *, 4> Callees;
+  unsigned Beside = 0;
+  for (Instruction &I : instructions(F)) {
+    auto *Call = dyn_cast<CallBase>(&I);
+    Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+    if (I.getType()->isDoubleTy() &&
+        (I.getOpcode() == Instruction::FDiv ||
+         I.getOpcode() == Instruction::FRem ||
+         (Callee && Callee->getName().contains("sqrt"))))
+      Beside = std::max(Beside, ForWideDivision);
+    if (Callee && !Callee->isDeclaration() && Depth < DeepestCall &&
+        !isa<UnreachableInst>(I.getParent()->getTerminator()) &&
+        Callees.insert(Callee).second)
+      Beside = std::max(Beside, estimateAllRegisters(*Callee, Depth + 1));
+  }
+  return estimateRegisters(F) + Beside;
+}
+
+bool gpuidx::fitsRegisters(unsigned Estimate, const Function &Kernel,
+                           const Target &T, const Options &Opts) {
+  // docs/registers.md says how this was measured.
+  constexpr unsigned Margin = 16;
+  uint64_t Budget = T.registerBudget(Kernel);
+  if (Opts.MaxRegisters)
+    Budget = std::min(Budget, Opts.MaxRegisters);
+  return Opts.RegistersAreChecked || Estimate + Margin <= Budget;
+}
+
 bool gpuidx::hasIndexWork(Function &F) {
   unsigned Work = 0;
   for (Instruction &I : instructions(F)) {

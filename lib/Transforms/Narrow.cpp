@@ -38,6 +38,7 @@ struct Version {
   Guard Conditions;
   Notes Report;
   double Cost;
+  unsigned Registers = 0;
 };
 
 class KernelNarrower {
@@ -95,18 +96,14 @@ Version KernelNarrower::finish(const Version &Prepared, Assume How) {
   narrowIndices(F, G, How, Report);
   tidy(F, FAM, /*Thorough=*/false);
   double Cost = estimateCost(F, Program) + guardCost(G);
-  return {Body::takeFrom(F), G, Report, Cost};
+  unsigned Registers = estimateAllRegisters(F);
+  return {Body::takeFrom(F), G, Report, Cost, Registers};
 }
 
 StringRef KernelNarrower::whyNoGuard() {
   if (!Opts.Guard)
     return "guards are switched off";
-  if (StringRef Why = whyNotCopyable(F); !Why.empty())
-    return Why;
-  if (T.registersLimitBlocks(F) && estimateRegisters(F) > MostCappedRegisters)
-    return "more registers could make large blocks fail to launch; give the "
-           "kernel launch bounds";
-  return {};
+  return whyNotCopyable(F);
 }
 
 /// SimplifyCFG would merge the ends of the two copies, with phis that are as
@@ -162,7 +159,6 @@ void KernelNarrower::install(Version &Chosen, Body &Original) {
   Branch->setMetadata(LLVMContext::MD_prof,
                       MDBuilder(F.getContext()).createLikelyBranchWeights());
   F.addFnAttr(GuardedAttribute);
-  T.keepLargestBlock(F);
   Chosen.Report.done(PassName, "Guarded", nullptr,
                      "indices are 32 bits wide when " + G.describe());
 }
@@ -170,6 +166,7 @@ void KernelNarrower::install(Version &Chosen, Body &Original) {
 bool KernelNarrower::run() {
   StringRef Obstacle = whyNoGuard();
   double Before = estimateCost(F, Program);
+  unsigned Registers = estimateAllRegisters(F);
   Body Original = Body::takeFrom(F);
   auto Pays = [&](const Version &V, double Instead) {
     bool Guarded = !V.Conditions.conditions().empty();
@@ -196,8 +193,12 @@ bool KernelNarrower::run() {
             MostGuardCost * (How == Assume::Nothing ? 4 : 1))
       continue;
     Wanted = true;
-    if (Obstacle.empty())
+    if (!Obstacle.empty())
+      continue;
+    if (fitsRegisters(std::max(Registers, Next.Registers), F, T, Opts))
       Best = std::move(Next), Keep = true;
+    else if (Best.Conditions.conditions().empty())
+      Obstacle = TooManyRegisters;
   }
 
   if (Keep) {

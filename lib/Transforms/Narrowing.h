@@ -5,6 +5,7 @@
 
 #include "LowBits.h"
 #include "Notes.h"
+#include "gpuidx/Transforms/Options.h"
 
 namespace gpuidx {
 
@@ -82,12 +83,19 @@ double estimateCost(llvm::Function &F, LaunchProgram &Program);
 /// Whether F has enough index arithmetic to be worth a closer look.
 bool hasIndexWork(llvm::Function &F);
 
-/// A kernel estimated to need no more registers than this can be held to the 64
-/// that the largest block allows, without spills.
-constexpr unsigned MostCappedRegisters = 56;
-
 /// An estimate of the most 32-bit registers that are in use at once.
 unsigned estimateRegisters(llvm::Function &F);
+/// The same with what F's calls and its longest expansions need beside them.
+unsigned estimateAllRegisters(llvm::Function &F, unsigned Depth = 0);
+
+constexpr llvm::StringLiteral TooManyRegisters =
+    "it could spill, or make large blocks fail to launch; launch bounds for "
+    "smaller blocks would leave it more registers";
+
+/// Whether a version of Kernel with the second estimate is all but sure not to
+/// spill, and to launch with the largest block that the kernel is meant for.
+bool fitsRegisters(unsigned Estimate, const llvm::Function &Kernel,
+                   const Target &T, const Options &Opts);
 
 } // namespace gpuidx
 

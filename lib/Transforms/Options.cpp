@@ -45,6 +45,9 @@ Setting<bool> Switches[] = {
      "Copy a kernel under a guard on launch values (default on)"},
     {"gpuidx-reassociate", &Options::Reassociate,
      "Let a grain reorder floating-point reductions (default off)"},
+    {"gpuidx-other-compiler", &Options::OtherCompiler,
+     "Keep the float bits of another compiler: rewrite only where there is one "
+     "plain way to fuse (default off)"},
 };
 
 Setting<uint64_t> Numbers[] = {
@@ -60,7 +63,10 @@ Setting<uint64_t> Numbers[] = {
     {"gpuidx-grain", &Options::Grain,
      "Elements a thread in plans: 0 chooses (default), 1 is off"},
     {"gpuidx-min-threads", &Options::MinThreads,
-     "Decline a grain that leaves fewer threads (default 65536)"},
+     "Decline a grain that leaves fewer threads (default: what fills the "
+     "largest card)"},
+    {"gpuidx-max-registers", &Options::MaxRegisters,
+     "The limit that ptxas is given with -maxrregcount (default none)"},
 };
 
 bool applyParameter(StringRef Parameter, Options &Result) {
@@ -98,8 +104,7 @@ Options gpuidx::optionsFromCommandLine() {
 }
 
 bool gpuidx::optsOut(const Function &F) {
-  constexpr StringLiteral Skip = "gpuidx-skip";
-  if (F.hasOptNone() || F.hasFnAttribute(Skip))
+  if (F.hasOptNone() || F.hasFnAttribute(SkipAttribute))
     return true;
   const GlobalVariable *Annotations =
       F.getParent()->getNamedGlobal("llvm.global.annotations");
@@ -110,6 +115,7 @@ bool gpuidx::optsOut(const Function &F) {
     StringRef Text;
     return Entry && Entry->getNumOperands() >= 2 &&
            Entry->getOperand(0)->stripPointerCasts() == &F &&
-           getConstantStringInfo(Entry->getOperand(1), Text) && Text == Skip;
+           getConstantStringInfo(Entry->getOperand(1), Text) &&
+           Text == SkipAttribute;
   });
 }

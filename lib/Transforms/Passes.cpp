@@ -3,6 +3,7 @@
 #include "gpuidx/Transforms/Passes.h"
 #include "Notes.h"
 #include "Quotients.h"
+#include "gpuidx/Transforms/Fusion.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -16,7 +17,8 @@ PreservedAnalyses gpuidx::forEachFunction(
     return PreservedAnalyses::all();
   SmallVector<Function *> Functions;
   for (Function &F : M)
-    if (!F.isDeclaration() && !optsOut(F) &&
+    if (!F.isDeclaration() && !optsOut(F) && !isUnsettled(F) &&
+        !F.hasFnAttribute(KeepIndicesAttribute) &&
         F.getInstructionCount() <= Opts.Budget)
       Functions.push_back(&F);
   bool Changed = false;

@@ -1,6 +1,8 @@
 //===- Pipeline.cpp - The passes' names and their order -------------------===//
 
 #include "gpuidx/Transforms/Pipeline.h"
+#include "Narrowing.h"
+#include "gpuidx/Transforms/Fusion.h"
 #include "gpuidx/Transforms/Passes.h"
 #include "gpuidx/Transforms/Pow.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -8,12 +10,45 @@
 using namespace llvm;
 using namespace gpuidx;
 
+namespace {
+
+StockCompiler stockCompiler(const PassBuilder &PB, OptimizationLevel Level);
+
+/// A plugin has no other way to the back end and the tuning that its host
+/// chose. An explicit instantiation may name private members.
+template <auto BackEnd, auto Tuning> struct BuilderAccess {
+  friend StockCompiler stockCompiler(const PassBuilder &PB,
+                                     OptimizationLevel Level) {
+    return {PB.*BackEnd, PB.*Tuning, Level};
+  }
+};
+template struct BuilderAccess<&PassBuilder::TM, &PassBuilder::PTO>;
+
+} // namespace
+
+static void addSettling(ModulePassManager &MPM, const Options &Opts,
+                        StockCompiler Stock,
+                        SettleFusionPass::Selector Wanted = nullptr) {
+  Stock.IsOther = Opts.OtherCompiler;
+  if (!Wanted || Stock.IsOther)
+    Wanted = [](Function &, const Target &) { return true; };
+  MPM.addPass(SettleFusionPass(Stock, Wanted));
+}
+
 /// After inlining, SROA and full unrolling have exposed the indices, and before
 /// run-time unrolling and vectorizing obscure them.
 static void addEarlyPasses(ModulePassManager &MPM, const Options &Opts,
-                           const PlanSink &Sink) {
+                           const StockCompiler &Stock, const PlanSink &Sink) {
   MPM.addPass(ReportSkippedPass(Opts));
-  // First, so that every copy of a kernel computes the same bits.
+  // Settling costs a compile, so it skips what has nothing to gain.
+  bool Plans = bool(Sink);
+  addSettling(MPM, Opts, Stock, [=](Function &F, const Target &T) {
+    bool Promised = Opts.MaxGrid || Opts.MaxBlock || Opts.MaxExtent;
+    return (Opts.Pow && takesPartInPow(F, T)) ||
+           (F.getInstructionCount() <= Opts.Budget &&
+            (((Plans || Promised) && T.isKernel(F)) || hasIndexWork(F)));
+  });
+  // Before any copy of a kernel is made, so that all compute the same bits.
   if (Opts.Pow)
     MPM.addPass(PowPass(Opts));
   if (Opts.Narrow || Opts.Div)
@@ -34,25 +69,37 @@ static void addEarlyPasses(ModulePassManager &MPM, const Options &Opts,
 }
 
 /// After unrolling has made neighbours, and after the last InstCombine.
-static void addLatePasses(ModulePassManager &MPM, const Options &Opts) {
-  if (Opts.Rebase)
+static void addLatePasses(ModulePassManager &MPM, const Options &Opts,
+                          const StockCompiler &Stock) {
+  if (Opts.Rebase) {
+    addSettling(MPM, Opts, Stock, [=](Function &F, const Target &T) {
+      return isUnsettled(F) && F.getInstructionCount() <= Opts.Budget &&
+             RebasePass::wouldChange(F, T);
+    });
     MPM.addPass(RebasePass(Opts));
+  }
   if (Opts.Ranges || Opts.Narrow || Opts.Div)
     MPM.addPass(ExactDivisionPass(Opts));
+  MPM.addPass(SealFusionPass(Stock));
 }
 
-using AddPasses = void (*)(ModulePassManager &, const Options &);
+using AddPasses = void (*)(ModulePassManager &, const Options &,
+                           const StockCompiler &);
 
 template <typename... Passes>
-static void add(ModulePassManager &MPM, const Options &Opts) {
+static void add(ModulePassManager &MPM, const Options &Opts,
+                const StockCompiler &Stock) {
+  addSettling(MPM, Opts, Stock);
   (MPM.addPass(Passes(Opts)), ...);
+  MPM.addPass(SealFusionPass(Stock));
 }
 
 static constexpr std::pair<StringLiteral, AddPasses> NamedPasses[] = {
     {"gpuidx",
-     [](ModulePassManager &MPM, const Options &Opts) {
-       addEarlyPasses(MPM, Opts, nullptr);
-       addLatePasses(MPM, Opts);
+     [](ModulePassManager &MPM, const Options &Opts,
+        const StockCompiler &Stock) {
+       addEarlyPasses(MPM, Opts, Stock, nullptr);
+       addLatePasses(MPM, Opts, Stock);
      }},
     {"gpuidx-scalarize", add<ScalarizePass>},
     {"gpuidx-ranges", add<RangesPass, ExactDivisionPass>},
@@ -60,10 +107,13 @@ static constexpr std::pair<StringLiteral, AddPasses> NamedPasses[] = {
     {"gpuidx-div", add<DivPass, ExactDivisionPass>},
     {"gpuidx-rebase", add<RebasePass>},
     {"gpuidx-pow", add<PowPass>},
-    {"print<gpuidx-bounds>", add<IndexPrinterPass>}};
+    {"print<gpuidx-bounds>",
+     [](ModulePassManager &MPM, const Options &Opts, const StockCompiler &) {
+       MPM.addPass(IndexPrinterPass(Opts));
+     }}};
 
 static bool parsePass(StringRef Text, ModulePassManager &MPM,
-                      const Options &Base) {
+                      const Options &Base, const StockCompiler &Stock) {
   for (const auto &[Name, Add] : NamedPasses) {
     StringRef Parameters = Text;
     if (!Parameters.consume_front(Name) ||
@@ -75,7 +125,7 @@ static bool parsePass(StringRef Text, ModulePassManager &MPM,
       errs() << toString(Opts.takeError()) << "\n";
       return false;
     }
-    Add(MPM, *Opts);
+    Add(MPM, *Opts, Stock);
     return true;
   }
   return false;
@@ -86,8 +136,9 @@ void gpuidx::registerPipeline(PassBuilder &PB,
                               const std::function<PlanSink()> &GetSink) {
   avoidAnnotationCache(PB);
   PB.registerPipelineParsingCallback(
-      [=](StringRef Name, ModulePassManager &MPM, auto) {
-        return parsePass(Name, MPM, GetOptions());
+      [=, &PB](StringRef Name, ModulePassManager &MPM, auto) {
+        return parsePass(Name, MPM, GetOptions(),
+                         stockCompiler(PB, OptimizationLevel::O0));
       });
   // The always-inliner would dissolve pow before its exponent is known.
   PB.registerPipelineStartEPCallback(
@@ -96,15 +147,17 @@ void gpuidx::registerPipeline(PassBuilder &PB,
           MPM.addPass(HoldPowPass());
       });
   PB.registerOptimizerEarlyEPCallback(
-      [=](ModulePassManager &MPM, OptimizationLevel Level, auto...) {
+      [=, &PB](ModulePassManager &MPM, OptimizationLevel Level, auto...) {
         if (Level != OptimizationLevel::O0)
-          addEarlyPasses(MPM, GetOptions(), GetSink ? GetSink() : nullptr);
+          addEarlyPasses(MPM, GetOptions(), stockCompiler(PB, Level),
+                         GetSink ? GetSink() : nullptr);
         else
           MPM.addPass(ReportSkippedPass(GetOptions()));
       });
   PB.registerOptimizerLastEPCallback(
-      [=](ModulePassManager &MPM, OptimizationLevel Level, auto...) {
+      [=, &PB](ModulePassManager &MPM, OptimizationLevel Level, auto...) {
         if (Level != OptimizationLevel::O0)
-          addLatePasses(MPM, GetOptions());
+          addLatePasses(MPM, GetOptions(),
+                        stockCompiler(PB, OptimizationLevel::O0));
       });
 }

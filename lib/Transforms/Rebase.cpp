@@ -249,15 +249,31 @@ bool gpuidx::rebaseAccesses(Function &F, Guard &G, Assume How, Notes &Report) {
   return Changed;
 }
 
+static bool hasNeighbours(Function &F) {
+  return count_if(instructions(F),
+                  [](Instruction &I) { return pointerOf(I); }) >= 2;
+}
+
+static bool rebaseInPlace(Function &F, const Target &T, Notes &Report) {
+  LaunchProgram Program(F, T, Site::Device);
+  Guard G = initialGuard(F, Program);
+  return rebaseAccesses(F, G, Assume::Nothing, Report);
+}
+
+bool RebasePass::wouldChange(Function &F, const Target &T) {
+  if (!hasNeighbours(F))
+    return false;
+  Function *Copy = T.cloneKernel(F, "gpuidx.trial");
+  Notes Unused;
+  bool Changed = rebaseInPlace(*Copy, T, Unused);
+  T.eraseKernel(*Copy);
+  return Changed;
+}
+
 PreservedAnalyses RebasePass::run(Module &M, ModuleAnalysisManager &) {
   return forEachFunction(M, Opts, [&](Function &F, const Target &T) {
-    if (count_if(instructions(F), [](Instruction &I) { return pointerOf(I); }) <
-        2)
-      return false;
-    LaunchProgram Program(F, T, Site::Device);
-    Guard G = initialGuard(F, Program);
     Notes Report;
-    bool Changed = rebaseAccesses(F, G, Assume::Nothing, Report);
+    bool Changed = hasNeighbours(F) && rebaseInPlace(F, T, Report);
     Report.emit(F);
     return Changed;
   });

@@ -44,10 +44,13 @@ def planned_kernel(ptx: str, name: str) -> Kernel | None:
     return kernel if kernel and kernel.variants else None
 
 
+def _remarks(result: Compiled) -> list[dict[str, Any]]:
+    return [remark for function in result.functions for remark in function["remarks"]]
+
+
 def _has_rewrites(result: Compiled) -> bool:
     """Facts about ranges do not count: they only serve the other passes."""
-    remarks = (remark for function in result.functions for remark in function["remarks"])
-    return any(each["kind"] == "done" and each["pass"] != "gpuidx-ranges" for each in remarks)
+    return any(r["kind"] == "done" and r["pass"] != "gpuidx-ranges" for r in _remarks(result))
 
 
 class Backend:
@@ -73,6 +76,10 @@ class Backend:
             warnings.warn(f"gpuidx cannot compile {name}: {error}", NotOptimized, stacklevel=1)
             return None
         _log.info("%s", result.report.rstrip())
+
+        if any(remark["name"] == "FusionUnknown" for remark in _remarks(result)):
+            leave(name, "its float bits could change")
+            return None
 
         code = result.code.decode()
         if plan and any(kernel.variants for kernel in Plan(result.plan).values()):

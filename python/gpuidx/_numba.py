@@ -53,7 +53,9 @@ def _assemble(backend: Backend, library: Any, cc: tuple[Any, ...]) -> str | None
     ]
     arch = import_module("numba.cuda.cudadrv.nvrtc").get_arch_option(*cc)
 
-    options = ["--fma"]
+    options = ["--fma", "--gpuidx-other-compiler"]
+    if library._max_registers:
+        options.append(f"--gpuidx-max-registers={library._max_registers}")
     if cc[0] < 9:
         options.append("--ptx-version=8.0")  # That of CUDA 12.0, for Numba's inline asm.
     libdevice = import_module("numba.cuda.cudadrv.libs").get_libdevice() or ""

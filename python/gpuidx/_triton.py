@@ -24,7 +24,7 @@ def _assemble(
     if re.search(r"mma\.|\.mfma\.|tcgen05\.", ir):
         leave(name, "it uses matrix instructions")
         return None
-    fma = ["--fma"] if options.enable_fp_fusion else []
+    fma = ["--fma"] if options.enable_fp_fusion else ["--fma=false"]
     code = backend.assemble(name, [respell(ir)], arch, ["--no-device-libs", *fma, *flags], plan)
     if code:
         metadata["name"] = name

@@ -13,7 +13,7 @@ target triple = "air64_v26-apple-macosx14.0.0"
 @warps = internal addrspace(3) global [32 x i32] undef, align 4
 
 ; The vectors claim no more alignment than their elements.
-; CHECK-LABEL: define {{.*}} @copy__gpuidx_narrow_vec4(
+; CHECK-LABEL: define {{.*}} @copy__gpuidx_narrow_vec4_{{[0-9a-f]+}}(
 ; CHECK: load <4 x float>, {{.*}} align 4
 ; LAUNCH: copy 3 32 buf:f32:$n buf:f32:$n:misalign=4 i32:$n n=1,93..96 => narrow_vec4
 define void @copy(ptr addrspace(1) %out, ptr addrspace(1) %in, ptr addrspace(2) dereferenceable(4) %count,
@@ -34,7 +34,7 @@ exit:
 }
 
 ; A halving tree in threadgroup memory, with one partial sum a threadgroup.
-; CHECK-LABEL: define {{.*}} @tree__gpuidx_warp256(
+; CHECK-LABEL: define {{.*}} @tree__gpuidx_warp256_{{[0-9a-f]+}}(
 ; CHECK-NOT: {{air.wg.barrier|addrspace\(3\)}}
 ; CHECK: air.simd_shuffle_xor.u.i32({{.*}}, i16 16)
 ; CHECK-NOT: {{air.wg.barrier|addrspace\(3\)}}
@@ -103,7 +103,7 @@ exit:
 }
 
 ; Two stages of simd shuffles, and an atomic.
-; CHECK-LABEL: define {{.*}} @simd__gpuidx_warp256(
+; CHECK-LABEL: define {{.*}} @simd__gpuidx_warp256_{{[0-9a-f]+}}(
 ; CHECK: load <4 x i32>
 ; CHECK: air.simd_shuffle_xor.u.i32
 ; CHECK: air.atomic.global.add.s.i32

@@ -23,7 +23,7 @@
   }                                                                            \
   if (t == 0)
 
-// CHECK-LABEL: .entry sum__gpuidx_reduce16(
+// CHECK-LABEL: .entry sum__gpuidx_reduce16_{{[0-9a-f]+}}(
 // CHECK-NOT: {{bar.sync|shared}}
 // CHECK-COUNT-4: ld.global.v4.{{.}}32
 // CHECK-NOT: {{bar.sync|shared}}

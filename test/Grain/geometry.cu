@@ -10,7 +10,7 @@
 
 // A gather's lanes are a warp apart, so that each load touches what it did.
 // CHECK-NOT: define {{.*}} @gather__gpuidx_narrow_vec
-// CHECK-LABEL: define {{.*}} @gather__gpuidx_narrow_grain4(
+// CHECK-LABEL: define {{.*}} @gather__gpuidx_narrow_grain4_{{[0-9a-f]+}}(
 // CHECK: {{add|or}} {{.*}}, 96
 // LAUNCH: gather 5 64 buf:f32:$n buf:f32:128 buf:i32:$n i32:$n n=1,32,33,97,128,129,257,320 => narrow_grain4
 KERNEL gather(float *out, const float *in, const int *at, int n) {
@@ -19,7 +19,7 @@ KERNEL gather(float *out, const float *in, const int *at, int n) {
 }
 
 // Within a row, an input is contiguous or one value.
-// CHECK-LABEL: define {{.*}} @broadcast__gpuidx_narrow_rows4(
+// CHECK-LABEL: define {{.*}} @broadcast__gpuidx_narrow_rows4_{{[0-9a-f]+}}(
 // CHECK: load <4 x float>
 // CHECK: store <4 x float>
 // LAUNCH: broadcast 2 64 buf:f32:120 buf:f32:999 i32:120 i32:12 i32:$n i32:16 n=0,1 => narrow_rows4

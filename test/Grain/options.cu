@@ -15,8 +15,8 @@
 
 #include "device.h"
 
-// DEFAULT: twice 1023 256 buf:i32:999 i32:999 => narrow|none
-// DEFAULT: twice 1024 256 buf:i32:999 i32:999 => narrow_vec4
+// DEFAULT: twice 3455 256 buf:i32:999 i32:999 => narrow|none
+// DEFAULT: twice 3456 256 buf:i32:999 i32:999 => narrow_vec4
 // The ids of the lanes beyond the grid must fit 31 bits too.
 // DEFAULT: twice 8388352 256 buf:i32:2147418112 i32:2147418112 blocks=last => narrow_vec4
 // DEFAULT: twice 8388353 256 buf:i32:2147418368 i32:2147418368 blocks=last => narrow|none

@@ -13,7 +13,7 @@ template <class T> INLINE void twice(T *out, const T *in, int n) {
     out[ID] = in[ID] + in[ID];
 }
 
-// CHECK-LABEL: .entry bytes__gpuidx_narrow_vec16(
+// CHECK-LABEL: .entry bytes__gpuidx_narrow_vec16_{{[0-9a-f]+}}(
 // CHECK: ld.global.v4.{{.}}32
 // LLVM22: st.global.v4.{{.}}32
 // LLVM19-COUNT-4: st.global.u32
@@ -21,12 +21,12 @@ template <class T> INLINE void twice(T *out, const T *in, int n) {
 // LAUNCH: bytes 3 32 buf:i8:$n buf:i8:$n i32:$n n=1..33,95,96 => narrow_vec16
 KERNEL bytes(char *out, const char *in, int n) { twice(out, in, n); }
 
-// CHECK-LABEL: .entry shorts__gpuidx_narrow_vec8(
+// CHECK-LABEL: .entry shorts__gpuidx_narrow_vec8_{{[0-9a-f]+}}(
 // CHECK: ld.global.v4.{{.}}32
 // LAUNCH: shorts 3 32 buf:i16:$n buf:i16:$n i32:$n n=1,80..88 => narrow_vec8
 KERNEL shorts(short *out, const short *in, int n) { twice(out, in, n); }
 
-// CHECK-LABEL: .entry floats__gpuidx_narrow_vec4(
+// CHECK-LABEL: .entry floats__gpuidx_narrow_vec4_{{[0-9a-f]+}}(
 // CHECK: ld.global.v4.{{.}}32
 // CHECK: st.global.v4.{{.}}32
 // LAUNCH: floats 5 100 buf:f32:$n buf:f32:$n i32:$n n=1,496..500 => narrow_vec4
@@ -41,7 +41,7 @@ KERNEL shorts(short *out, const short *in, int n) { twice(out, in, n); }
 // LAUNCH: floats 5 63 buf:f32:301 buf:f32:301:misalign=4 i32:301 => narrow|none
 KERNEL floats(float *out, const float *in, int n) { twice(out, in, n); }
 
-// CHECK-LABEL: .entry doubles__gpuidx_narrow_vec2(
+// CHECK-LABEL: .entry doubles__gpuidx_narrow_vec2_{{[0-9a-f]+}}(
 // CHECK: ld.global.v2.{{.}}64
 // LAUNCH: doubles 3 32 buf:f64:$n buf:f64:$n i32:$n n=1,95,96 => narrow_vec2
 KERNEL doubles(double *out, const double *in, int n) { twice(out, in, n); }

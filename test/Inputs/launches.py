@@ -54,7 +54,7 @@ def describe(line: str) -> dict[str, Any]:
 
 
 def complaint(line: str, report: str) -> str | None:
-    ran = re.search(r"^ +ran (\S+?)(?:__gpuidx_(\S+))?:", report, re.MULTILINE)
+    ran = re.search(r"^ +ran (\S+?)(?:__gpuidx_(\S+)_[0-9a-f]{16})?:", report, re.MULTILINE)
     if not ran or "planned: same in" not in report:
         return "the results are not the same"
     if "undefined" in report or ("changed none" in report) != (" idle " in line):

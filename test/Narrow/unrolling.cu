@@ -7,7 +7,7 @@
 
 #include "device.h"
 
-// CHECK-LABEL: define {{.*}} @divides__gpuidx_narrow(
+// CHECK-LABEL: define {{.*}} @divides__gpuidx_narrow_{{[0-9a-f]+}}(
 // CHECK:       load float
 // CHECK-NOT:   load float
 // CHECK:       {{^}}}
@@ -17,7 +17,7 @@ KERNEL divides(float *out, const float *in, i64 n, i64 width, i64 pitch) {
     out[i] = in[i / width * pitch + i % width];
 }
 
-// CHECK-LABEL:   define {{.*}} @columns__gpuidx_narrow(
+// CHECK-LABEL:   define {{.*}} @columns__gpuidx_narrow_{{[0-9a-f]+}}(
 // CHECK-COUNT-4: load float
 // CHECK:         {{^}}}
 // LAUNCH: columns 2 64 buf:f32:128 buf:f32:9999 i64:7 i64:$n n=2..9 => narrow

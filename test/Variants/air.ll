@@ -1,6 +1,6 @@
 ; On AIR the sizes come from buffers, and the plan's values go in the first free slot.
 ; RUN: gpuidx-opt %s --plan=%t.plan -gpuidx-grain=1 --emit=llvm | FileCheck %s
-; CHECK-LABEL: define void @divide__gpuidx_narrow(
+; CHECK-LABEL: define void @divide__gpuidx_narrow_{{[0-9a-f]+}}(
 ; CHECK-SAME: i32 %id, ptr addrspace(2) {{.*}}%plan)
 ; CHECK-NOT: {{ [su]div }}
 ; CHECK: air.mul_hi.u.i32

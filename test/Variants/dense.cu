@@ -16,9 +16,9 @@
 
 struct Three { i64 v[3]; };
 
-// CHECK-LABEL: define {{.*}} @copy__gpuidx_narrow(
+// CHECK-LABEL: define {{.*}} @copy__gpuidx_narrow_{{[0-9a-f]+}}(
 // CHECK: mulhi
-// CHECK-LABEL: define {{.*}} @copy__gpuidx_dense(
+// CHECK-LABEL: define {{.*}} @copy__gpuidx_dense_{{[0-9a-f]+}}(
 // CHECK-NOT: {{mulhi| [su](div|rem) }}
 // CHECK: {{^[}]}}
 // LAUNCH: copy 2 64 buf:f32:999 buf:f32:999 i64:105 i64:3,5,7 i64:1,3,15 i64:1,3,15 => dense

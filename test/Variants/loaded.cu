@@ -13,14 +13,14 @@ template <class T> INLINE void divide(T *out, const T *in, T d) {
   out[2 * ID] = x / d, out[2 * ID + 1] = x % d;
 }
 
-// CHECK-LABEL: define {{.*}} @of_u32__gpuidx_narrow(
+// CHECK-LABEL: define {{.*}} @of_u32__gpuidx_narrow_{{[0-9a-f]+}}(
 // CHECK-NOT: {{ [su](div|rem) }}
 // CHECK: {{^[}]}}
 // LAUNCH: of_u32 1 9 buf:u32:18 buf:u32:9:fill=0/1/6/7/2147483646/2147483647/2147483648/4294967294/4294967295 u32:$n n=1,2,3,7,65535..65537,1073741824,1073741825,2147483647 => narrow
 // LAUNCH: of_u32 1 3 buf:u32:6 buf:u32:3:fill=0/2147483648/4294967295 u32:$n n=2147483648,4294967295 => none
 KERNEL of_u32(u32 *out, const u32 *in, u32 d) { divide(out, in, d); }
 
-// CHECK-LABEL: define {{.*}} @of_i32__gpuidx_narrow(
+// CHECK-LABEL: define {{.*}} @of_i32__gpuidx_narrow_{{[0-9a-f]+}}(
 // CHECK-NOT: {{ [su](div|rem) }}
 // CHECK: {{^[}]}}
 // LAUNCH: of_i32 1 8 buf:i32:16 buf:i32:8:fill=-2147483648/-2147483647/-7/-1/0/6/7/2147483647 i32:$n n=1,2,3,7,1073741825,2147483647 => narrow
@@ -28,7 +28,7 @@ KERNEL of_u32(u32 *out, const u32 *in, u32 d) { divide(out, in, d); }
 KERNEL of_i32(int *out, const int *in, int d) { divide(out, in, d); }
 
 // Each thread tests its own dividend, so every divisor is accepted.
-// CHECK-LABEL: define {{.*}} @of_i64__gpuidx_narrow(
+// CHECK-LABEL: define {{.*}} @of_i64__gpuidx_narrow_{{[0-9a-f]+}}(
 // CHECK-DAG: mulhi
 // CHECK-DAG: sdiv i64
 // LAUNCH: of_i64 1 8 buf:i64:16 buf:i64:8:fill=-9223372036854775807/-1/0/7/2147483647/2147483648/4294967296/9223372036854775807 i64:$n n=-7,-1,1,7,2147483647,2147483648,4294967303 => narrow

@@ -11,7 +11,7 @@
 
 #include "device.h"
 
-// CHECK-LABEL: define {{.*}} @split__gpuidx_narrow(
+// CHECK-LABEL: define {{.*}} @split__gpuidx_narrow_{{[0-9a-f]+}}(
 // CHECK: mulhi
 // LAUNCH: split 4 64 buf:i64:64 i64:256 i64:$n n=1,2,3,7,255,256,257,2147483647 => narrow
 // LAUNCH: split 4 64 buf:i64:64 i64:256 i64:$n n=-1,2147483648,4294967297 => none
@@ -26,7 +26,7 @@ KERNEL split(i64 *out, i64 n, i64 d) {
 }
 
 // A kernel that is 32 bits wide already, with its sizes in a struct.
-// CHECK-LABEL: define {{.*}} @fields__gpuidx_narrow(
+// CHECK-LABEL: define {{.*}} @fields__gpuidx_narrow_{{[0-9a-f]+}}(
 // LAUNCH: fields 2 64 buf:i32:99 i8:1,i32:99,i16:$n,i32:3 n=1,5,32767 => narrow
 struct Shape { char tag; int n; short width; int height; };
 KERNEL fields(int *out, Shape s) {
@@ -34,7 +34,7 @@ KERNEL fields(int *out, Shape s) {
     out[ID] = ID / (s.width * s.height) + ID % s.width * 100;
 }
 
-// CHECK-LABEL: define {{.*}} @by_geometry__gpuidx_narrow(
+// CHECK-LABEL: define {{.*}} @by_geometry__gpuidx_narrow_{{[0-9a-f]+}}(
 // LAUNCH: by_geometry $n 33 buf:i64:300 n=1,2,7 => narrow
 // LAUNCH: by_geometry 3 $n buf:i64:3072 n=1,1024 => narrow
 KERNEL by_geometry(i64 *out) {
@@ -42,7 +42,7 @@ KERNEL by_geometry(i64 *out) {
   out[i] = i % gridDim.x + i * 3 / blockDim.x * 100;
 }
 
-// CHECK-LABEL: define {{.*}} @loops__gpuidx_narrow(
+// CHECK-LABEL: define {{.*}} @loops__gpuidx_narrow_{{[0-9a-f]+}}(
 // LAUNCH: loops 2 16 buf:i64:$n i64:$n i64:5 i64:7 n=1,32,33,100 => narrow
 KERNEL loops(i64 *out, i64 n, i64 taps, i64 d) {
   for (i64 i = globalId(); i < n; i += gridSize()) {

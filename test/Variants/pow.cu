@@ -10,7 +10,7 @@ extern "C" __device__ __attribute__((const)) float __nv_powf(float, float);
 
 // CHECK-LABEL: define {{.*}} @power(
 // CHECK: @__nv_powf
-// CHECK-LABEL: define {{.*}} @power__gpuidx_pow_narrow(
+// CHECK-LABEL: define {{.*}} @power__gpuidx_pow_narrow_{{[0-9a-f]+}}(
 // CHECK-NOT: @__nv_powf
 // CHECK: {{^[}]}}
 // LAUNCH: power 1 64 buf:f32:64 f32:$n n=-2,-1,0,2..4,8 => pow_narrow

@@ -21,7 +21,7 @@ template <int N> INLINE void gather(float *out, const float *in, i64 n, const La
   out[globalId()] = in[offset];
 }
 
-// CHECK-LABEL: define {{.*}} @eight__gpuidx_rank3_narrow(
+// CHECK-LABEL: define {{.*}} @eight__gpuidx_rank3_narrow_{{[0-9a-f]+}}(
 // CHECK-NOT: {{ ([su]div|[su]rem|phi) }}
 // CHECK: {{^[}]}}
 // LAUNCH: eight 2 64 buf:f32:99 buf:f32:999 i64:99 i64:$n,3,2,2,3,2,2,2,2,5,1,17,40,3,90,7,1 n=1..6 => rank$n_.*
@@ -29,7 +29,7 @@ template <int N> INLINE void gather(float *out, const float *in, i64 n, const La
 KERNEL eight(float *out, const float *in, i64 n, Layout<8> l) { gather(out, in, n, l); }
 
 // No rank reads beyond the argument.
-// CHECK: define {{.*}} @two__gpuidx_rank2_narrow(
+// CHECK: define {{.*}} @two__gpuidx_rank2_narrow_{{[0-9a-f]+}}(
 // CHECK-NOT: define {{.*}} @two__gpuidx_rank3
 // LAUNCH: two 2 64 buf:f32:99 buf:f32:999 i64:99 i64:2,9,11,11,1 => rank2_.*
 KERNEL two(float *out, const float *in, i64 n, Layout<2> l) { gather(out, in, n, l); }

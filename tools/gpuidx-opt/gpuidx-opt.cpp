@@ -60,10 +60,11 @@ static cl::opt<std::string>
                cl::desc("PTX version to write (default: the one that the "
                         "input names, or else the oldest that has the GPU)"),
                cl::value_desc("x.y"), cl::cat(Category));
-static cl::opt<bool>
-    Fuse("fma",
-         cl::desc("Fuse multiplies and adds that have no 'contract' flag"),
-         cl::cat(Category));
+static cl::opt<bool> Fuse(
+    "fma",
+    cl::desc("Fuse multiplies and adds that have no 'contract' flag (default: "
+             "only in CUDA IR from clang, as clang does)"),
+    cl::cat(Category));
 static cl::opt<std::string>
     CudaPath("cuda-path",
              cl::desc("CUDA toolkit (default: CUDA_PATH, or the usual places)"),
@@ -93,7 +94,9 @@ static Format outputFormat() {
 
 static CompileOptions compileOptions() {
   CompileOptions Options;
-  Options.Target = {Arch, PTXVersion, Fuse};
+  Options.Target = {Arch, PTXVersion};
+  if (Fuse.getNumOccurrences())
+    Options.Target.FuseMultiplyAdd = Fuse.getValue();
   Options.Paths = {CudaPath, RocmPath};
   Options.SkipDeviceLibraries = NoDeviceLibs;
   Options.Optimize = {optionsFromCommandLine(), !PlanPath.empty(), Stock};

@@ -1,6 +1,7 @@
 //===- Versions.cpp - A module before and after, on a device --------------===//
 
 #include "Versions.h"
+#include "gpuidx/Harness/Fused.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
@@ -40,8 +41,12 @@ bool Version::rewrotePow(StringRef Kernel) const {
 }
 
 Expected<Version> Loader::loadUnchanged(std::string Label, const Input &In) {
-  if (CPU)
-    return Version{std::move(Label), CPU->loadModule(CloneModule(*In.IR))};
+  if (CPU) {
+    Version V{std::move(Label)};
+    if (Error E = harness::loadStock(*CPU, *In.IR, In.For).moveInto(V.Code))
+      return E;
+    return V;
+  }
   driver::OptimizeOptions Options;
   Options.Stock = true;
   return load(std::move(Label), In, Options);
@@ -51,21 +56,24 @@ Expected<Version> Loader::load(std::string Label, const Input &In,
                                const driver::OptimizeOptions &Options) {
   Version V{std::move(Label), nullptr, Options};
   std::unique_ptr<Module> M = CloneModule(*In.IR);
-  if (Error E = driver::optimize(*M, In.For, Options).moveInto(V.Details))
-    return E;
   if (CPU) {
-    V.Code = CPU->loadModule(std::move(M));
+    if (Error E = driver::optimize(*M, In.For, Options).moveInto(V.Details))
+      return E;
+    V.Code = harness::loadOptimized(*CPU, std::move(M), In.For);
     return V;
   }
+  driver::CompileOptions How;
+  How.Paths = Paths;
+  How.Optimize = Options;
   // NVIDIA's driver compiles PTX itself, so the toolkit need not be there.
-  Expected<std::string> Code = driver::emit(
-      *M, In.For,
-      In.For.family() == driver::Machine::NVPTX ? driver::Format::Assembly
-                                                : driver::Format::Object,
-      Paths);
-  if (!Code)
-    return Code.takeError();
-  if (Error E = On.load(*Code).moveInto(V.Code))
+  How.Output = In.For.family() == driver::Machine::NVPTX
+                   ? driver::Format::Assembly
+                   : driver::Format::Object;
+  Expected<driver::Product> Built = driver::build(*M, In.For, How);
+  if (!Built)
+    return Built.takeError();
+  V.Details = std::move(Built->Details);
+  if (Error E = On.load(Built->Code).moveInto(V.Code))
     return E;
   return V;
 }

@@ -20,6 +20,8 @@ static cl::OptionCategory LaunchFlags("Launch options");
 static cl::OptionCategory CheckFlags("Checking options");
 static cl::OptionCategory InputFlags("Input options");
 
+static cl::opt<bool> Fuse("fma", cl::desc("As for gpuidx-opt"),
+                          cl::cat(InputFlags));
 static cl::list<std::string>
     InputPaths(cl::Positional, cl::OneOrMore,
                cl::desc("<.ll, .bc, .cu, .hip or .cl files>"),
@@ -240,6 +242,13 @@ static Expected<Version> loadAgainst(Loader &Load, LLVMContext &Context,
   V->Details.Plan = plan::decode((*File)->getBuffer(), Problem);
   if (!V->Details.Plan)
     return createStringError(PlanPath + ": " + Problem.Message);
+  for (const plan::Kernel &K : V->Details.Plan->Kernels)
+    for (const plan::Variant &Variant : K.Variants)
+      if (Other->IR->getFunction(K.Name) &&
+          !Other->IR->getFunction(Variant.Name))
+        return createStringError(PlanPath + " was not written with " +
+                                 AgainstPath + ", which has no variant '" +
+                                 Variant.Name + "'");
   return V;
 }
 
@@ -297,6 +306,8 @@ static Expected<ExitCode> runTool() {
                        {CudaPath, RocmPath},
                        ClangFlags,
                        !NoDeviceLibs};
+  if (Fuse.getNumOccurrences())
+    Options.Target.FuseMultiplyAdd = Fuse.getValue();
   LLVMContext Context;
   Expected<Input> In = readInput(InputPaths, Context, Options);
   if (!In && GPU && DeviceKind == Where::Auto) {

@@ -16,7 +16,12 @@ static cl::opt<bool>
                     "needs libgpuidx_launch (default off)"));
 
 static void registerPasses(PassBuilder &PB) {
-  registerPipeline(PB, optionsFromCommandLine, []() -> PlanSink {
+  auto GetOptions = [] {
+    Options Opts = optionsFromCommandLine();
+    Opts.SharesPlans = true;
+    return Opts;
+  };
+  registerPipeline(PB, GetOptions, []() -> PlanSink {
     return Launch ? host::embedPlan : nullptr;
   });
   // First of all, while clang's registration code still has its shape.

@@ -58,6 +58,8 @@ public:
   NodeId convert(NodeId A, unsigned Bits);
   NodeId zeroExtend(NodeId A, unsigned Bits);
   NodeId magic(Opcode Op, NodeId Divisor);
+  /// Id with what Replaced has for its parts. Adds those that it rebuilds.
+  NodeId replace(NodeId Id, llvm::DenseMap<NodeId, NodeId> &Replaced);
 
   /// P modulo 2^Bits.
   NodeId wrapping(const Polynomial &P, unsigned Bits);

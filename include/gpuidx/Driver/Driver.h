@@ -6,7 +6,8 @@
 //   linkDeviceLibraries(*M, Machine, ...);
 //   optimize(*M, Machine, ...);   emit(*M, Machine, ...);
 //
-// `compile` takes them all. An error's text is fit to show to a user.
+// `build` takes the last two, and `compile` all. An error's text is fit to show
+// to a user.
 //
 //===----------------------------------------------------------------------===//
 
@@ -39,8 +40,8 @@ struct MachineOptions {
   /// that has the processor.
   std::string PTXVersion;
   /// Fuses a multiply and an add even without `contract` flags, as libNVVM and
-  /// Triton do.
-  bool FuseMultiplyAdd = false;
+  /// Triton do. If unset, only in IR that clang would compile so.
+  std::optional<bool> FuseMultiplyAdd;
 };
 
 /// The processor that a module is compiled for.
@@ -134,11 +135,6 @@ enum class Format {
   Object    ///< A cubin, by way of ptxas, or an HSA code object, by way of lld.
 };
 
-/// Returns M in the given format. AIR has the first two only, in forms that
-/// LLVM 18 can read. This changes M: emit a copy if M is needed afterwards.
-llvm::Expected<std::string> emit(llvm::Module &M, const Machine &For,
-                                 Format Wanted, const SearchPaths &Paths = {});
-
 struct CompileOptions {
   MachineOptions Target;
   SearchPaths Paths;
@@ -147,12 +143,23 @@ struct CompileOptions {
   Format Output = Format::Text;
 };
 
+/// Returns M in the options' format. AIR has the first two only, in forms that
+/// LLVM 18 can read. This changes M: emit a copy if M is needed afterwards.
+llvm::Expected<std::string> emit(llvm::Module &M, const Machine &For,
+                                 const CompileOptions &Options);
+
 struct Product {
   std::string Code;
   /// The contents of a plan file, if a plan was asked for.
   std::string PlanFile;
   Outcome Details;
 };
+
+/// Optimizes and emits M, which this may change. Where the machine code can be
+/// had, a version of a kernel that spills more than stock's, or that launches
+/// only with smaller blocks, is taken back.
+llvm::Expected<Product> build(llvm::Module &M, const Machine &For,
+                              const CompileOptions &Options);
 
 /// Reads the inputs, links them into one module, and takes the other steps.
 /// Warnings go to Context's diagnostic handler.

@@ -88,6 +88,9 @@ public:
   virtual std::optional<unsigned> registers(llvm::StringRef Kernel) {
     return std::nullopt;
   }
+  /// If Kernel had to be optimized to get its values, the program as it was
+  /// written, where all of its undefined behaviour still shows.
+  virtual Program *asWritten(llvm::StringRef Kernel) { return nullptr; }
 };
 
 class Device {

@@ -70,6 +70,11 @@ public:
   /// The target of M, or null for host code.
   static const Target *of(const llvm::Module &M);
 
+  /// "sm_90" or "gfx942"; empty if F does not say.
+  static llvm::StringRef processor(const llvm::Function &F) {
+    return F.getFnAttribute("target-cpu").getValueAsString();
+  }
+
   virtual ~Target() = default;
   virtual Kind kind() const = 0;
   virtual bool isKernel(const llvm::Function &F) const = 0;
@@ -79,6 +84,21 @@ public:
   virtual LaunchLimits limits(const llvm::Function &Kernel) const = 0;
   virtual unsigned warpSize(const llvm::Function &Kernel) const { return 32; }
 
+  /// The threads that the largest card of an architecture can hold at once, or
+  /// of any if Processor is empty. Blocks of any size then reach all of its
+  /// multiprocessors.
+  virtual uint64_t residentThreads(llvm::StringRef Processor) const = 0;
+  /// The 32-bit registers that a thread may use before it spills, or before the
+  /// largest block that Kernel is meant for fails to launch.
+  virtual unsigned registerBudget(const llvm::Function &Kernel) const {
+    return UINT_MAX;
+  }
+
+  /// Why a grid of whole blocks, which is all that a plan is told, may not say
+  /// what ids the kernel's threads get; empty if it does.
+  virtual llvm::StringRef whyNotPlainGrid(const llvm::Function &Kernel) const {
+    return {};
+  }
   /// Whether the grid must be a multiple of something.
   virtual bool launchesInClusters(const llvm::Function &Kernel) const {
     return false;
@@ -98,7 +118,7 @@ public:
   virtual bool hasWholeBlocks(const llvm::Function &Kernel) const {
     return true;
   }
-  /// Specializes Kernel to launches of whole blocks with no global offset.
+  /// Specializes Kernel to launches of whole blocks.
   virtual void assumeWholeBlocks(llvm::Function &Kernel) const {}
 
   /// If V loads one of the runtime's own arguments, its offset among them.
@@ -184,13 +204,6 @@ public:
   virtual std::optional<int> extraSlot(const llvm::Function &Kernel) const {
     return -1;
   }
-
-  /// Whether a change in Kernel's register count can shrink the largest block
-  /// that it launches with. If so, keepLargestBlock prevents that.
-  virtual bool registersLimitBlocks(const llvm::Function &Kernel) const {
-    return false;
-  }
-  virtual void keepLargestBlock(llvm::Function &Kernel) const {}
   /// @}
 
 protected:

@@ -37,10 +37,21 @@ struct Options {
 
   /// Original threads for each thread of a variant: 0 chooses, 1 is off.
   uint64_t Grain = 0;
-  /// A grain is declined when it would leave fewer threads than this.
-  uint64_t MinThreads = 65536;
+  /// A grain is declined when it would leave fewer threads than this. 0 is as
+  /// many as the architecture's largest card holds.
+  uint64_t MinThreads = 0;
   /// Lets a grain reorder a floating-point reduction that lacks `reassoc`.
   bool Reassociate = false;
+  /// Whether the float bits to keep are those of a compiler that is not ours.
+  bool OtherCompiler = false;
+
+  /// The limit that ptxas gets by -maxrregcount; 0 is none.
+  uint64_t MaxRegisters = 0;
+  /// Set by a driver that checks the registers of the machine code, so that the
+  /// passes need no margin for their estimate.
+  bool RegistersAreChecked = false;
+  /// Set where one plan must serve all the architectures of a fat binary.
+  bool SharesPlans = false;
 };
 
 /// Applies pass parameters, such as "no-pow;max-grid=65535", on top of Base.
@@ -49,6 +60,12 @@ llvm::Expected<Options> parseOptions(llvm::StringRef Parameters, Options Base);
 /// The values of the -gpuidx-* flags, one for each pass parameter.
 Options optionsFromCommandLine();
 llvm::cl::OptionCategory &optionCategory();
+
+/// Attributes by which such a driver takes back what did not fit: the kernel's
+/// own index rewrites, or the variants whose suffixes it lists between commas.
+constexpr llvm::StringLiteral KeepIndicesAttribute = "gpuidx-keep-indices",
+                              RefusedAttribute = "gpuidx-refused";
+constexpr llvm::StringLiteral SkipAttribute = "gpuidx-skip";
 
 /// Whether F must be left as it is: it is `optnone`, has the attribute
 /// "gpuidx-skip", or carries `__attribute__((annotate("gpuidx-skip")))`.

@@ -10,8 +10,9 @@ namespace gpuidx {
 
 class Target;
 
-/// Calls Rewrite on each function of a GPU module that has not opted out and is
-/// within the budget. Rewrite says whether it changed the function.
+/// Calls Rewrite on each function of a GPU module that has not opted out, is
+/// within the budget and has its fusions settled. Rewrite says whether it
+/// changed the function.
 llvm::PreservedAnalyses forEachFunction(
     llvm::Module &M, const Options &Opts,
     llvm::function_ref<bool(llvm::Function &, const Target &)> Rewrite);
@@ -46,6 +47,7 @@ struct DivPass : IndexPass<DivPass> {
 
 struct RebasePass : IndexPass<RebasePass> {
   using IndexPass::IndexPass;
+  static bool wouldChange(llvm::Function &F, const Target &T);
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
 };
 

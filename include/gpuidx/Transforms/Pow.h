@@ -8,6 +8,11 @@
 
 namespace gpuidx {
 
+class Target;
+
+/// Whether F is the library's pow, or calls it, perhaps through helpers.
+bool takesPartInPow(llvm::Function &F, const Target &T);
+
 /// Replaces pow by multiplies where the exponent is a small integer or
 /// half-integer, be it a constant or a launch value.
 struct PowPass : llvm::PassInfoMixin<PowPass> {

@@ -13,6 +13,7 @@ gpuidx_add_library(GPUIdxCPUDevice
     Checks.cpp
     Constants.cpp
     FloatOperation.cpp
+    Fused.cpp
     InlinePTX.cpp
     Math.cpp
     NVVM.cpp
@@ -20,5 +21,5 @@ gpuidx_add_library(GPUIdxCPUDevice
     Signature.cpp
     Translator.cpp
     Worker.cpp
-  LINK GPUIdxHarness LLVM Boost::context Threads::Threads)
+  LINK GPUIdxDriver GPUIdxHarness LLVM Boost::context Threads::Threads)
 set_source_files_properties(FloatOperation.cpp PROPERTIES COMPILE_OPTIONS -frounding-math)

@@ -252,7 +252,7 @@ void ElementwiseGrain::emit(Lanes &L, const VectorAccesses &Vectors) {
 }
 
 StringRef ElementwiseGrain::run(const Options &Opts) {
-  if (!requireEnoughThreads(D, Grain, Opts))
+  if (!requireEnoughThreads(D, Grain, Opts, canStretchGrid(D, Grain)))
     return "its launches are too small";
   {
     IndexAnalysis Analysis(F, D.G, Assume::Nothing);
@@ -340,7 +340,9 @@ std::optional<Draft> gpuidx::grainElementwise(const Draft &Narrow, Dealing How,
       return std::nullopt;
     }
     tidy(D.kernel(), FAM, /*Thorough=*/false);
-    if (Opts.Grain || estimateRegisters(D.kernel()) <= MostRegisters)
+    if (Opts.Grain || (estimateRegisters(D.kernel()) <= MostRegisters &&
+                       fitsRegisters(estimateAllRegisters(D.kernel()),
+                                     D.kernel(), D.program().target(), Opts)))
       return D;
     WhyNot = "it would need too many registers";
   }

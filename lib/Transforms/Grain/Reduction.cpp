@@ -127,7 +127,7 @@ StringRef ReductionGrain::check(Lanes &L, const Options &Opts) {
         Test ? dyn_cast<ICmpInst>(
                    cast<BranchInst>(Block->getTerminator())->getCondition())
              : nullptr;
-    if (!Compare || !L.fallsOnce(Compare) || Opts.MinThreads <= 1)
+    if (!Compare || !L.fallsOnce(Compare) || Opts.MinThreads == 1)
       continue;
     D.G.setPurpose("the reduced axis is longer than a block");
     for (Value *Side : Compare->operands())

@@ -161,20 +161,39 @@ Polynomial gpuidx::threadsInX(LaunchProgram &Program) {
          Polynomial::variable(Program.size({Builtin::BlockSize, 0}));
 }
 
-bool gpuidx::requireEnoughThreads(Draft &D, unsigned Grain,
-                                  const Options &Opts) {
-  Polynomial Row = threadsInX(D.program()), All = Row;
+bool gpuidx::requireEnoughThreads(Draft &D, unsigned Grain, const Options &Opts,
+                                  std::optional<NodeId> KeepsGrid) {
+  static constexpr StringLiteral Purpose = "enough threads for a grain";
+  LaunchProgram &P = D.program();
+  Polynomial Row = threadsInX(P), All = Row;
   for (unsigned Dim : {1, 2})
     for (Builtin::Kind What : {Builtin::GridSize, Builtin::BlockSize})
-      All = All * Polynomial::variable(D.program().size({What, Dim}));
-  D.G.setPurpose("enough threads for a grain");
-  Interval Rows{Int(std::min(Opts.MinThreads, ShortestRow)) * Grain,
+      All = All * Polynomial::variable(P.size({What, Dim}));
+  D.G.setPurpose(Purpose);
+  uint64_t Least =
+      Opts.MinThreads
+          ? Opts.MinThreads
+          : P.target().residentThreads(
+                Opts.SharesPlans ? "" : Target::processor(D.kernel()));
+  Interval Rows{Int(std::min(Least, ShortestRow)) * Grain,
                 Unsigned31.Hi - UINT16_MAX};
-  if (Opts.MinThreads <= 1)
+  if (Least == 1)
     return D.G.require(Row, {1, Rows.Hi}, Assume::Anything);
-  return D.G.require(Row, Rows, Assume::Anything) &&
-         D.G.require(All, Interval::atLeast(Int(Opts.MinThreads) * Grain),
-                     Assume::Anything);
+  Int Needed = Int(Least) * Grain;
+  if (!D.G.require(Row, Rows, Assume::Anything))
+    return false;
+  if (!KeepsGrid || !fitsInt64(Needed))
+    return D.G.require(All, Interval::atLeast(Needed), Assume::Anything);
+
+  NodeId Threads = *P.exact(All), Enough = P.constant(int64_t(Needed));
+  NodeId Short = P.binary(Opcode::SignedLess, Threads, Enough);
+  NodeId Longer = P.binary(Opcode::Mul, D.Grid[0], P.constant(Grain));
+  D.Stretched = {
+      P.select(Short, Longer, D.Grid[0]),
+      {P.select(P.binary(Opcode::And, Short, *KeepsGrid), Enough, Threads),
+       {Needed, INT64_MAX},
+       Purpose}};
+  return true;
 }
 
 void gpuidx::shrinkGrid(Draft &D, unsigned Grain) {

@@ -33,8 +33,14 @@ struct IdValues {
 Polynomial threadsInX(LaunchProgram &Program);
 
 /// Requires that a grain leaves enough threads, and that their ids in x fit 31
-/// bits with room to round up.
-bool requireEnoughThreads(Draft &D, unsigned Grain, const Options &Opts);
+/// bits with room to round up. Where the one-bit node KeepsGrid is true, a grid
+/// that is too small is kept, and stands for one that is Grain times as long.
+bool requireEnoughThreads(Draft &D, unsigned Grain, const Options &Opts,
+                          std::optional<NodeId> KeepsGrid = std::nullopt);
+
+/// If D is a grid-stride loop, a one-bit node which is true only if a grid that
+/// is Factor times as long does the same, and has work for all its threads.
+std::optional<NodeId> canStretchGrid(Draft &D, unsigned Factor);
 
 /// Records the grain, and divides the grid by it, rounding up.
 void shrinkGrid(Draft &D, unsigned Grain);

@@ -20,6 +20,7 @@ Draft Draft::fork(const Twine &Word) const {
   Draft Copy(*Kernel, program());
   Copy.G = G;
   Copy.Grid = Grid, Copy.Block = Block, Copy.Grain = Grain;
+  Copy.Stretched = Stretched;
   Copy.Report = Report;
   std::string Added = Word.str();
   Copy.Suffix = Suffix + (Suffix.empty() || Added.empty() ? "" : "_") + Added;

@@ -26,6 +26,14 @@ public:
   Guard G;
   std::array<NodeId, 3> Grid, Block;
   unsigned Grain = 1;
+  /// Set if the variant may stand for a longer grid than the caller's, which
+  /// does the same work. Everything else here is then about that grid.
+  struct Stretch {
+    NodeId Grid;
+    /// On the launch as the caller gave it, like Grid.
+    Guard::Condition Needed;
+  };
+  std::optional<Stretch> Stretched;
   std::string Suffix;
   Notes Report;
 
@@ -51,10 +59,12 @@ class PlanWriter {
 public:
   PlanWriter(llvm::Function &Original, LaunchProgram &Program);
 
-  /// Moves all arithmetic on launch values out of D, gives it its final name
-  /// and signature, and appends it to the variants. False if it does not fit.
+  /// Moves all arithmetic on launch values out of D, gives it its signature,
+  /// and appends it to the variants. False if it does not fit.
   bool add(Draft D, llvm::FunctionAnalysisManager &FAM);
   const plan::Kernel &result() const { return Result; }
+  /// Gives the variants of a valid result their final names.
+  plan::Kernel finish();
 
 private:
   NodeId place(NodeId Id);

@@ -9,10 +9,13 @@
 #include "../Narrowing.h"
 #include "../Simplify.h"
 #include "Draft.h"
+#include "gpuidx/Plan/Format.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/xxhash.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 #include "llvm/Transforms/Utils/ValueMapper.h"
 
@@ -157,11 +160,22 @@ bool PlanWriter::add(Draft D, FunctionAnalysisManager &FAM) {
   plan::Variant Variant;
   Variant.Grain = D.Grain;
   Variant.ExtraSize = Size;
+  DenseMap<NodeId, NodeId> Replaced;
+  auto Place = [&](NodeId Id) {
+    return place(D.Stretched ? Program.replace(Id, Replaced) : Id);
+  };
+  auto Require = [&](NodeId Placed, const Guard::Condition &C) {
+    Variant.Conditions.push_back(
+        {Placed, int64_t(C.Range.Lo), int64_t(C.Range.Hi), C.Purpose.str()});
+  };
+  if (D.Stretched) {
+    Replaced[Program.size({Builtin::GridSize, 0})] = D.Stretched->Grid;
+    Require(place(D.Stretched->Needed.Value), D.Stretched->Needed);
+  }
   for (const Guard::Condition &C : D.G.conditions())
-    Variant.Conditions.push_back({place(C.Value), int64_t(C.Range.Lo),
-                                  int64_t(C.Range.Hi), C.Purpose.str()});
+    Require(Place(C.Value), C);
   for (unsigned Dim = 0; Dim < 3; ++Dim) {
-    Variant.Grid[Dim] = place(D.Grid[Dim]);
+    Variant.Grid[Dim] = Place(D.Grid[Dim]);
     Variant.Block[Dim] = place(D.Block[Dim]);
   }
 
@@ -185,7 +199,7 @@ bool PlanWriter::add(Draft D, FunctionAnalysisManager &FAM) {
         bool Truncates =
             Program[Id].Op == Opcode::Convert && Program[Id].Bits == 32;
         Variant.Extra.push_back(
-            {place(Truncates ? Program[Id].A : Id), Offset, Bytes});
+            {Place(Truncates ? Program[Id].A : Id), Offset, Bytes});
         LoadInst *Load = B.CreateAlignedLoad(
             B.getIntNTy(8 * Bytes),
             B.CreateConstInBoundsGEP1_64(B.getInt8Ty(), Extra, Offset),
@@ -207,11 +221,29 @@ bool PlanWriter::add(Draft D, FunctionAnalysisManager &FAM) {
   tidy(*F, FAM, /*Thorough=*/true);
   F->setName(Original.getName() + "__gpuidx_" + D.Suffix);
   F->addFnAttr(VariantAttribute);
+  F->removeFnAttr(KeepIndicesAttribute);
   copySharedVariables(*F, T);
-  T.keepLargestBlock(*F);
-  if (F->isDiscardableIfUnused())
-    appendToCompilerUsed(*F->getParent(), F);
   Variant.Name = F->getName();
   Result.Variants.push_back(std::move(Variant));
   return true;
+}
+
+// A variant is right only with the conditions and the fields that it was made
+// with. With their hash in its name, no other plan finds it, and the copies of
+// a template kernel that a linker merges agree on their plan.
+plan::Kernel PlanWriter::finish() {
+  Module &M = *Original.getParent();
+  std::string Hash = utohexstr(xxh3_64bits(plan::encode({{Result}})),
+                               /*LowerCase=*/true, /*Width=*/16);
+  for (plan::Variant &V : Result.Variants) {
+    Function *F = M.getFunction(V.Name);
+    F->setName(V.Name + "_" + Hash);
+    V.Name = F->getName();
+    // In the original's group, it would be discarded along with the original.
+    if (F->hasComdat())
+      F->setComdat(M.getOrInsertComdat(V.Name));
+    if (F->isDiscardableIfUnused())
+      appendToCompilerUsed(M, F);
+  }
+  return Result;
 }

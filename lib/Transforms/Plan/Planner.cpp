@@ -12,8 +12,10 @@
 #include "../Quotients.h"
 #include "../Simplify.h"
 #include "gpuidx/Plan/Format.h"
+#include "gpuidx/Transforms/Fusion.h"
 #include "gpuidx/Transforms/Passes.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -152,17 +154,20 @@ void Planner::keepWhatFits() {
   for (Candidate *C : ByRank) {
     Function &Kernel = C->Variant.kernel();
     unsigned Size = Kernel.getInstructionCount();
-    bool Launches = !T.registersLimitBlocks(Kernel) ||
-                    estimateRegisters(Kernel) <= MostCappedRegisters;
-    if (Size <= Room && Kept < MostVariants && Launches) {
+    // The driver says why it refused one.
+    bool Refused = is_contained(
+        split(F.getFnAttribute(RefusedAttribute).getValueAsString(), ','),
+        C->Variant.Suffix);
+    bool Fits = fitsRegisters(estimateAllRegisters(Kernel), Kernel, T, Opts);
+    if (Size <= Room && Kept < MostVariants && Fits && !Refused) {
       Room -= Size, ++Kept;
       continue;
     }
-    Report.missed(PassName, "VariantDropped", nullptr,
-                  "no variant '" + C->Variant.Suffix + "': " +
-                      (Launches ? "the kernel has enough code"
-                                : "its registers could make large blocks fail "
-                                  "to launch; give the kernel launch bounds"));
+    if (!Refused)
+      Report.missed(
+          PassName, "VariantDropped", nullptr,
+          "no variant '" + C->Variant.Suffix + "': " +
+              (Fits ? "the kernel has enough code" : TooManyRegisters.data()));
     C->Rank = UINT_MAX;
   }
   erase_if(Candidates, [](const Candidate &C) { return C.Rank == UINT_MAX; });
@@ -191,12 +196,15 @@ void Planner::finish(Draft D) {
 StringRef Planner::obstacle() {
   if (F.isVarArg() || F.isInterposable() || !isLaunched(F, T))
     return "it is variadic, may be replaced at link time, or is called";
+  if (StringRef Why = T.whyNotPlainGrid(F); !Why.empty())
+    return Why;
   return whyNotCopyable(F);
 }
 
 plan::Kernel Planner::run() {
   plan::Kernel Bare = Writer.result();
-  if (!Opts.Narrow || optsOut(F) || F.getInstructionCount() > Opts.Budget)
+  if (!Opts.Narrow || optsOut(F) || isUnsettled(F) ||
+      F.getInstructionCount() > Opts.Budget)
     return Bare;
   if (StringRef Why = obstacle(); !Why.empty()) {
     Report.missed(PassName, "CannotCopy", nullptr, "no variants: " + Why);
@@ -229,7 +237,7 @@ plan::Kernel Planner::run() {
   if (!Fault.empty())
     Report.missed(PassName, "PlanTooLarge", nullptr, "no plan: " + Fault);
   Report.emit(F);
-  return Fault.empty() ? Writer.result() : Bare;
+  return Fault.empty() ? Writer.finish() : Bare;
 }
 
 PreservedAnalyses PlanPass::run(Module &M, ModuleAnalysisManager &AM) {

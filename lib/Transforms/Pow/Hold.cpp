@@ -12,6 +12,7 @@
 #include "gpuidx/Target/MathLibrary.h"
 #include "gpuidx/Transforms/Pow.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/InstCombine/InstCombine.h"
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
@@ -57,6 +58,20 @@ static void holdFunction(Function &Pow) {
   Pow.setNotConvergent();
   if (!WasListed)
     appendToCompilerUsed(M, &Pow);
+}
+
+bool gpuidx::takesPartInPow(Function &F, const Target &T) {
+  SmallSetVector<Function *, 8> Reached;
+  Reached.insert(&F);
+  for (size_t Next = 0; Next < Reached.size(); ++Next)
+    for (Instruction &I : instructions(Reached[Next])) {
+      auto *Call = dyn_cast<CallInst>(&I);
+      if (Call && classifyPow(*Call, T) != PowKind::None)
+        return true;
+      if (Call && Call->getCalledFunction())
+        Reached.insert(Call->getCalledFunction());
+    }
+  return F.hasFnAttribute(Held);
 }
 
 PreservedAnalyses HoldPowPass::run(Module &M, ModuleAnalysisManager &AM) {

@@ -13,6 +13,7 @@
 #include "Expansion.h"
 #include "gpuidx/Analysis/LaunchValues.h"
 #include "gpuidx/Target/MathLibrary.h"
+#include "gpuidx/Transforms/Fusion.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -109,6 +110,8 @@ std::optional<Form> PowRewriter::choose(CallInst &Call) {
     reportOptedOut(Call);
     return std::nullopt;
   }
+  if (isUnsettled(F))
+    return std::nullopt;
   if (OverBudget)
     return decline(Call, "OverBudget",
                    "the function is larger than -gpuidx-budget");
@@ -266,8 +269,9 @@ PreservedAnalyses PowPass::run(Module &M, ModuleAnalysisManager &AM) {
     return PreservedAnalyses::all();
 
   auto &FAM = AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
-  bool Changed = inlinePowHelpers(
-      M, *T, FAM, [&](const Function &F) { return !optsOut(F); });
+  bool Changed = inlinePowHelpers(M, *T, FAM, [&](const Function &F) {
+    return !optsOut(F) && !isUnsettled(F);
+  });
   FunctionSet Protected = findProtected(M);
   for (Function &F : M) {
     SmallVector<CallInst *> Calls = powCalls(F, *T);

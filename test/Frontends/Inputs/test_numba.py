@@ -3,11 +3,13 @@
 import math
 import os
 import re
+import subprocess
 import unittest
 import warnings
 from pathlib import Path
 
 import gpuidx
+import isatrace
 import numpy as np
 from numba import cuda
 from stand_in import check_planned, recording
@@ -50,6 +52,25 @@ def warps(out, divisor):
 def roots(out, divisor):
     i = cuda.grid(1)
     out[i] = math.sqrt(out[i // divisor]) + out[i]
+
+
+def one_product(out, divisor):
+    i = cuda.grid(1)
+    out[i] = out[i // divisor] * out[i] - out[0]
+
+
+def two_products(out, divisor):
+    i = cuda.grid(1)
+    out[i] = out[i // divisor] * out[i] + out[0] * out[1]
+
+
+def gathers(out, divisor):
+    i = cuda.grid(1)
+    values = cuda.local.array(24, np.float32)
+    for k in range(24):
+        values[k] = out[i // divisor + k * divisor]
+    for k in range(24):
+        out[i + k * divisor] = values[23 - k]
 
 
 external = cuda.declare_device("external", "int64(int64)")
@@ -145,12 +166,37 @@ class Numba(unittest.TestCase):
         precise = ptx_of(cuda.jit("void(f4[::1], i8)", lineinfo=True)(roots))
         fast = ptx_of(cuda.jit("void(f4[::1], i8)", fastmath=True)(roots))
         self.assertRegex(precise, rf"(?s){OURS}.*\.target sm_90a\n.*\.loc.*sqrt\.rn\.f32")
-        self.assertRegex(fast, rf"(?s){OURS}.*sqrt\.approx\.ftz\.f32.*add\.ftz\.f32")
+        self.assertRegex(fast, rf"(?s){OURS}.*sqrt\.approx\.ftz\.f32.*add\.rn\.ftz\.f32")
+
+    def test_the_bits_of_libnvvm(self):
+        def stored():
+            Path("product.ptx").write_text(cuda.compile_ptx(one_product, "void(f4[::1], i8)")[0])
+            (kernel,) = isatrace.load("product.ptx").values()
+            array = ["u64:0", "u64:0", "i64:256", "i64:4", "buf:f32:256", "i64:256", "i64:4"]
+            report = isatrace.trace(kernel, 1, 256, [*array, "i64:7"], threads=range(256))
+            return [each.written for each in report.traces], Path("product.ptx").read_text()
+
+        ours, ptx = stored()
+        self.assertRegex(ptx, rf"(?s){OURS}.*fma\.rn\.f32")
+        self.hooks.disable()
+        self.assertEqual(ours, stored()[0])
+        self.assertTrue(all(each and None not in each.values() for each in ours))
+
+    def test_max_registers(self):
+        for limit, is_within in (None, False), (24, True):
+            kernel = cuda.jit("void(f4[::1], i8)", max_registers=limit)(gathers)
+            Path("gathers.ptx").write_text(ptx_of(kernel))
+            flags = [f"-maxrregcount={limit}"] if limit else []
+            command = ["ptxas", "-v", "-arch=sm_90a", *flags, "gathers.ptx", "-o", os.devnull]
+            log = subprocess.check_output(command, stderr=subprocess.STDOUT, text=True)
+            most = max(map(int, re.findall(r"Used (\d+) registers", log)))
+            self.assertEqual(most <= 24, is_within)
 
     def test_left_to_libnvvm(self):
         source = cuda.CUSource('extern "C" __device__ int external(long *r, long x) {return *r=0;}')
         for function, settings, reason in (
             (roots, {"debug": True, "opt": False}, "it is compiled for debugging"),
+            (two_products, {}, "its float bits could change"),
             (calls_out, {"link": [source]}, "it calls external"),
         ):
             with self.assertLogs("gpuidx") as log:

@@ -5,6 +5,8 @@ import re
 import subprocess
 import sys
 
+HASH = r"_[0-9a-f]{16} "
+
 launches = re.findall(
     r"^plan (.*)\n\w+ (.*) shared=.*\nargs (.*)\n", sys.stdin.read(), re.MULTILINE
 )
@@ -13,8 +15,8 @@ for request, launch, args in launches:
     command = ["gpuidx-plan", sys.argv[1], "--json", *request.split()]
     chosen = json.loads(subprocess.check_output(command))
     grid, block = (",".join(map(str, chosen[key])) for key in ("grid", "block"))
-    unhashed = re.sub(r"_[0-9a-f]{16} ", " ", launch)
-    assert unhashed == f"{chosen['kernel']} grid={grid} block={block}", (launch, chosen)
+    expected = f"{chosen['kernel']} grid={grid} block={block}"
+    assert re.sub(HASH, " ", launch) == re.sub(HASH, " ", expected), (launch, chosen)
     assert args.split() == chosen["args"], (args, chosen)
     variants += chosen["variant"] >= 0
 print(f"{len(launches)} launches agree, {variants} of them variants")

@@ -55,6 +55,19 @@ static void test_choices(void) {
   EXPECT(launch.args[1] == &padded.n && launch.args[3] == launch.extra);
   EXPECT(launch.extra[0] == 0x392492493 && launch.extra[1] == 2);
 
+  /* A launch that counts threads gets a variant only if its blocks are whole.
+   */
+  void *args[] = {&padded.dst, &padded.n, padded.shape};
+  for (unsigned dim = 0; dim < 3; ++dim) {
+    const uint32_t shape[3] = {64, 2, 2};
+    uint32_t threads[3] = {256, 4, 4};
+    gpuidx_choose_threads(rows, threads, shape, args, &launch);
+    EXPECT(launch.variant == 1 && launch.grid[0] == 4 && launch.grid[2] == 2);
+    --threads[dim];
+    gpuidx_choose_threads(rows, threads, shape, args, &launch);
+    EXPECT(launch.variant == GPUIDX_ORIGINAL && launch.args == args);
+  }
+
   struct arguments by_zero = {4096, 0, {0, 0}};
   choose(&by_zero, &launch);
   EXPECT(launch.variant == GPUIDX_ORIGINAL && launch.block[0] == 256);

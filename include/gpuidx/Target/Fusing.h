@@ -1,0 +1,31 @@
+//===- Fusing.h - Who may fuse a product with a sum -------------*- C++ -*-===//
+
+#ifndef GPUIDX_TARGET_FUSING_H
+#define GPUIDX_TARGET_FUSING_H
+
+#include "gpuidx/Target/Target.h"
+
+namespace gpuidx {
+
+/// Whether I is no `fmul`, but becomes machine code that may end in one which
+/// can be fused: an approximate division, a logarithm, inline assembly.
+bool hidesProduct(const llvm::Instruction &I, const Target &T);
+/// Whether I is inline assembly with a sum that can be fused.
+bool hidesSum(const llvm::Instruction &I, const Target &T);
+
+/// Whether the back end turns divisions that have `arcp` and one divisor into
+/// multiplies by its reciprocal, but leaves a lone one.
+bool sharesReciprocals(const Target &T);
+
+/// Replaces or changes I, if it is a float sum or product, so that nothing can
+/// fuse it. IgnoresFlags is whether the back end fuses without `contract`.
+void keepRounded(llvm::Instruction &I, const Target &T, bool IgnoresFlags);
+
+/// Whether the back end's output goes to a compiler that fuses too.
+bool assemblerFuses(const Target &T);
+/// Whether that one may fuse anything in the assembly of a function.
+bool assemblerMayFuse(llvm::StringRef Assembly);
+
+} // namespace gpuidx
+
+#endif

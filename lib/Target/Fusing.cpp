@@ -1,0 +1,126 @@
+//===- Fusing.cpp - Who may fuse a product with a sum ---------------------===//
+
+#include "gpuidx/Target/Fusing.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
+#include "llvm/Support/Regex.h"
+
+using namespace llvm;
+using namespace gpuidx;
+
+/// PTX lets ptxas fuse the instructions that name no rounding mode.
+#define UNROUNDED "((\\.ftz|\\.sat)*\\.b?f(16|32|64))"
+
+static StringRef inlinePTX(const Instruction &I, const Target &T) {
+  auto *Call = dyn_cast<CallInst>(&I);
+  if (!Call || !Call->isInlineAsm() || T.kind() != Target::NVPTX)
+    return {};
+  return cast<InlineAsm>(Call->getCalledOperand())->getAsmString();
+}
+
+bool gpuidx::hidesProduct(const Instruction &I, const Target &T) {
+  if (I.getOpcode() == Instruction::FDiv)
+    return I.hasApproxFunc() || I.hasAllowReciprocal() ||
+           I.hasMetadata(LLVMContext::MD_fpmath) ||
+           I.getFunction()->getFnAttribute("unsafe-fp-math").getValueAsBool();
+  static const Regex Product("mul" UNROUNDED "|(div|rcp)\\.(approx|full)");
+  auto *Call = dyn_cast<IntrinsicInst>(&I);
+  if (!Call)
+    return Product.match(inlinePTX(I, T));
+  if (T.kind() == Target::NVPTX)
+    return Product.match(Call->getCalledFunction()->getName());
+  return !I.getType()->getScalarType()->isDoubleTy() &&
+         is_contained({Intrinsic::exp, Intrinsic::exp2, Intrinsic::exp10,
+                       Intrinsic::log, Intrinsic::log2, Intrinsic::log10,
+                       Intrinsic::pow},
+                      Call->getIntrinsicID());
+}
+
+bool gpuidx::hidesSum(const Instruction &I, const Target &T) {
+  static const Regex Sum("(add|sub)" UNROUNDED);
+  return Sum.match(inlinePTX(I, T));
+}
+
+bool gpuidx::sharesReciprocals(const Target &T) {
+  return T.kind() == Target::NVPTX;
+}
+
+bool gpuidx::assemblerFuses(const Target &T) {
+  return T.kind() == Target::NVPTX;
+}
+
+static void roundInlinePTX(CallInst &Call) {
+  static const Regex Open("(^|[^.a-z])(add|sub|mul)" UNROUNDED);
+  auto *Old = cast<InlineAsm>(Call.getCalledOperand());
+  std::string Text(Old->getAsmString());
+  while (Open.match(Text))
+    Text = Open.sub("\\1\\2.rn\\3", Text);
+  Call.setCalledOperand(InlineAsm::get(
+      Old->getFunctionType(), Text, Old->getConstraintString(),
+      Old->hasSideEffects(), Old->isAlignStack(), Old->getDialect()));
+}
+
+/// I, in f32 or f64, as the intrinsics that PTX spells with `.rn`.
+static Value *roundedInPTX(IRBuilderBase &B, Instruction &I, Value *X,
+                           Value *Y) {
+  if (auto *Vector = dyn_cast<FixedVectorType>(X->getType())) {
+    Value *Result = PoisonValue::get(Vector);
+    for (unsigned N = 0; N < Vector->getNumElements(); ++N) {
+      Value *Left = B.CreateExtractElement(X, N);
+      Result = B.CreateInsertElement(
+          Result, roundedInPTX(B, I, Left, B.CreateExtractElement(Y, N)), N);
+    }
+    return Result;
+  }
+  static constexpr Intrinsic::ID Rounded[2][3] = {
+      {Intrinsic::nvvm_add_rn_f, Intrinsic::nvvm_add_rn_ftz_f,
+       Intrinsic::nvvm_add_rn_d},
+      {Intrinsic::nvvm_mul_rn_f, Intrinsic::nvvm_mul_rn_ftz_f,
+       Intrinsic::nvvm_mul_rn_d}};
+  bool Flushes =
+      I.getFunction()->getDenormalMode(APFloat::IEEEsingle()).Output ==
+      DenormalMode::PreserveSign;
+  return B.CreateIntrinsic(
+      X->getType(),
+      Rounded[I.getOpcode() == Instruction::FMul]
+             [X->getType()->isDoubleTy() ? 2 : Flushes],
+      {X, I.getOpcode() == Instruction::FSub ? B.CreateFNeg(Y) : Y});
+}
+
+void gpuidx::keepRounded(Instruction &I, const Target &T, bool IgnoresFlags) {
+  if (!inlinePTX(I, T).empty())
+    return roundInlinePTX(cast<CallInst>(I));
+  bool Multiplies = I.getOpcode() == Instruction::FMul;
+  if (!Multiplies && I.getOpcode() != Instruction::FAdd &&
+      I.getOpcode() != Instruction::FSub)
+    return;
+  if (!Multiplies) {
+    I.setHasAllowContract(false);
+    I.setHasAllowReassoc(false);
+  }
+  if (!IgnoresFlags || T.kind() == Target::AIR)
+    return;
+
+  IRBuilder<> B(&I);
+  Type *Ty = I.getType();
+  if (T.kind() == Target::AMDGPU) {
+    for (Use &U : I.operands())
+      if (!Multiplies && !isa<Constant, Argument, LoadInst>(U))
+        U.set(B.CreateArithmeticFence(U, Ty));
+    return;
+  }
+  Value *X = I.getOperand(0), *Y = I.getOperand(1), *Rounded;
+  if (Ty->getScalarType()->isFloatTy() || Ty->getScalarType()->isDoubleTy())
+    Rounded = roundedInPTX(B, I, X, Y);
+  else if (Multiplies && Ty->getScalarSizeInBits() == 16)
+    // There is no such intrinsic, but x * y is fma(x, y, -0).
+    Rounded = B.CreateIntrinsic(
+        Ty, Intrinsic::fma,
+        {X, Y, B.CreateArithmeticFence(ConstantFP::getNegativeZero(Ty), Ty)});
+  else
+    return;
+  Rounded->takeName(&I);
+  I.replaceAllUsesWith(Rounded);
+  I.eraseFromParent();
+}

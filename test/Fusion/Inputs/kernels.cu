@@ -1,0 +1,30 @@
+// Sums whose bits depend on what is fused, for the tracer.
+#include "../../../bench/kernels/gpu.h"
+
+KERNEL two_products(float *out, const float *x, const float *y, float a,
+                    float b, i64 n) {
+  if (i64 i = globalId(); i < n)
+    out[i] = a * b + x[i] * y[i];
+}
+
+KERNEL row_products(float *out, const float *x, const float *y, const float *s,
+                    const float *t, i64 w, i64 n) {
+  if (i64 i = globalId(); i < n)
+    out[i] = s[i / w] * t[i / w] + x[i] * y[i];
+}
+
+KERNEL halves(_Float16 *out, const _Float16 *x, const _Float16 *y, i64 w,
+              i64 n) {
+  if (i64 i = globalId(); i < n) {
+    _Float16 product = x[i] * x[i];
+    if (w > 1)
+      product -= y[i / w];
+    out[i] = product;
+  }
+}
+
+// The exponent varies, so this is the library's pow in every version.
+KERNEL library_pow(float *out, const float *x, const float *y, i64 w, i64 n) {
+  if (i64 i = globalId(); i < n)
+    out[i] = powf(x[i], 7 * y[i / w]);
+}

@@ -1,0 +1,73 @@
+// clang-format off
+// A kernel is left alone if stock's choice cannot be told, or is not needed.
+// RUN: %cuda-ir %s -o %t.ll
+// RUN: gpuidx-opt %t.ll --plan=%t.plan -o %t.ptx --report | FileCheck %s
+
+// What has nothing to gain in place is stock's to the letter.
+// RUN: %cuda-ir -DPLAIN %s -o %t.plain.ll
+// RUN: gpuidx-opt %t.plain.ll -o %t.ours.ll && gpuidx-opt --stock %t.plain.ll -o %t.stock.ll
+// RUN: diff %t.ours.ll %t.stock.ll
+
+#include "device.h"
+
+#ifdef PLAIN
+KERNEL axpy(float *y, const float *x, float a) { y[ID] += a * x[ID]; }
+#else
+// Unrolled, all rounds but the first of each trip fuse.
+// CHECK-LABEL: kernel decay
+// CHECK-NEXT: left: left alone, to keep its float bits
+// CHECK-NOT: done:
+KERNEL decay(float *out, const float *x, float rate, i64 w, int n) {
+  float level = 0;
+  for (int k = 0; k < n; ++k)
+    level = (level + x[k]) * rate;
+  out[globalId() / w] = level;
+}
+
+// CHECK-LABEL: kernel decay_rolled
+// CHECK-NOT: left alone
+// CHECK: done: variant
+KERNEL decay_rolled(float *out, const float *x, float rate, i64 w, int n) {
+  float level = 0;
+#pragma unroll 1
+  for (int k = 0; k < n; ++k)
+    level = (level + x[k]) * rate;
+  out[globalId() / w] = level;
+}
+
+// ptxas fuses the multiply that ends an approximate division.
+// CHECK-LABEL: kernel approximate
+// CHECK-NEXT: left: left alone, to keep its float bits: the vendor's assembler
+KERNEL approximate(float *out, const float *x, float d, i64 w) {
+  out[globalId()] = __nvvm_div_approx_f(x[globalId() / w], d) + 1;
+}
+
+// CHECK-LABEL: kernel exact
+// CHECK-NOT: left alone
+// CHECK: done: variant
+KERNEL exact(float *out, const float *x, float d, i64 w) {
+  out[globalId()] = x[globalId() / w] / d + 1;
+}
+
+// This is how CUDA's headers spell half precision.
+// CHECK-LABEL: kernel assembly
+// CHECK-NEXT: left: left alone, to keep its float bits: the vendor's assembler
+KERNEL assembly(short *out, const short *x, short a, i64 w) {
+  short product, sum;
+  asm("{mul.f16 %0,%1,%2;\n}" : "=h"(product) : "h"(x[globalId() / w]), "h"(a));
+  asm("{add.f16 %0,%1,%2;\n}" : "=h"(sum) : "h"(product), "h"(a));
+  out[globalId()] = sum;
+}
+
+// CHECK-LABEL: kernel lone_sum
+// CHECK-NOT: left alone
+// CHECK: done: variant
+// RUN: FileCheck %s --check-prefix=PTX < %t.ptx
+// PTX-LABEL: .entry lone_sum(
+// PTX: add.rn.f16
+KERNEL lone_sum(short *out, const short *x, short a, i64 w) {
+  short sum;
+  asm("{add.f16 %0,%1,%2;\n}" : "=h"(sum) : "h"(x[globalId() / w]), "h"(a));
+  out[globalId()] = sum;
+}
+#endif
