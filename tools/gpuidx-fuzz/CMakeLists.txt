@@ -3,6 +3,7 @@ gpuidx_add_tool(gpuidx-fuzz
   SOURCES
     Emitter.cpp
     Expressions.cpp
+    Floats.cpp
     Kernels.cpp
     Launches.cpp
     Tamper.cpp

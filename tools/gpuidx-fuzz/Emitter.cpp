@@ -244,6 +244,13 @@ Val Emitter::id(Id Which, unsigned Dim) {
   return resize(get(at(Block, Index, "inbounds ")), 32, false);
 }
 
+Val Emitter::globalOffset(unsigned Dim) {
+  Val Hidden = call("ptr addrspace(4)", "llvm.amdgcn.implicitarg.ptr", {});
+  Val At = emit(Hidden.Type, "getelementptr i8, " + Hidden.typed() + ", i64 " +
+                                 Twine(40 + 8 * Dim));
+  return emit("i64", "load i64, " + At.typed());
+}
+
 void Emitter::barrier() {
   K.Independent = false;
   if (K.Target == Family::NVPTX) {
@@ -339,9 +346,11 @@ std::string Emitter::launchBounds() {
     return R"( "amdgpu-flat-work-group-size"="1,)" + Size + '"' +
            (Exact ? " !reqd_work_group_size !{i32 " + Size + ", i32 1, i32 1}"
                   : "");
-  Declarations.insert(formatv(
-      "!nvvm.annotations = !{{!0}\n!0 = !{{ptr @{0}, !\"{1}ntidx\", i32 {2}}",
-      Kernel::Name, Exact ? "req" : "max", Size));
+  Declarations.insert(
+      formatv("!nvvm.annotations = !{{!0}\n!0 = !{{ptr @{0}, !\"{1}ntidx\", "
+              "i32 {2}, !\"minctasm\", i32 {3}}",
+              Kernel::Name, Exact ? "req" : "max", Size,
+              R.percent(30) ? std::min(2048 / K.FixedBlock, 32U) : 1));
   return "";
 }
 
@@ -387,6 +396,11 @@ void Emitter::finish() {
     Parameters.push_back("<3 x i32> %" + Name);
 
   std::string Bounds = launchBounds();
+  // By these the driver knows clang's IR, where flags do not limit fusing.
+  if (K.Target == Family::NVPTX && R.percent(60))
+    Declarations.insert(R"(!llvm.module.flags = !{!1, !2}
+!1 = !{i32 1, !"wchar_size", i32 4}
+!2 = !{i32 4, !"nvvm-reflect-ftz", i32 0})");
   constexpr const char *Headers[] = {
       "target triple = \"nvptx64-nvidia-cuda\"",
       "target triple = \"amdgcn-amd-amdhsa\"",

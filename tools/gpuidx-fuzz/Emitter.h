@@ -69,6 +69,8 @@ public:
   Val id(Id Which, unsigned Dim = 0);
   /// AIR's thread_position_in_grid.
   Val airPosition();
+  /// AMDGPU's, as OpenCL has it.
+  Val globalOffset(unsigned Dim);
   void barrier();
   unsigned warpSize() const;
   /// For 32-bit values.

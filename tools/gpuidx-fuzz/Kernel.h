@@ -66,6 +66,8 @@ struct Kernel {
   uint64_t MaxThreads = UINT64_MAX;
   /// Whether a variant's chosen blocks cannot be compared with the original's.
   bool WholeLaunchesOnly = false;
+  /// Whether its ids start at an offset that a plan is not told.
+  bool HasGlobalOffset = false;
   /// Whether no thread depends on another, so that one can be traced alone.
   bool Independent = true;
 };

@@ -7,7 +7,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Expressions.h"
+#include "Floats.h"
 
 using namespace llvm;
 using namespace gpuidx;
@@ -45,6 +45,7 @@ private:
   Val window(const Array &Source, const Val &Index, bool Bounded);
   Val innerLoop(const Val &Index, std::vector<Val> Pool);
   Val sum(const Val &A, const Val &B);
+  Val floats(const Val &Index);
 
   // Writing.
   void write(const Val &Index, const Val &Value);
@@ -92,7 +93,11 @@ Val Generator::threadIndex(unsigned Dim) {
   Val Thread = Read(Emitter::ThreadId);
   Val Index =
       R.percent(60) ? E.binary("add", First, Thread) : X.add(First, Thread);
-  return E.resize(Index, X.Bits, R.percent(50));
+  Index = E.resize(Index, X.Bits, R.percent(50));
+  if (K.Target != Family::AMDGPU || !R.percent(3))
+    return Index;
+  K.HasGlobalOffset = true;
+  return X.add(Index, E.resize(E.globalOffset(Dim), X.Bits, false));
 }
 
 Val Generator::gridThreads() {
@@ -294,6 +299,21 @@ Val Generator::sum(const Val &A, const Val &B) {
   return E.binary(A.Type[0] == 'i' ? "add" : "fadd", A, B);
 }
 
+Val Generator::floats(const Val &Index) {
+  ScalarType Type = *ScalarType::named(
+      K.Target != Family::AIR && R.percent(25) ? "f64" : "f32");
+  if (R.percent(90))
+    return sumOfProducts(R, E, X, Index, [&] {
+      return R.percent(50) ? gather(Index, Type)
+                           : E.get(X.element(E.buffer(Type), Index));
+    });
+  Array Source = E.buffer(Type);
+  Val First = stridedOffset(unravel(Index), 1);
+  return crowdRegisters(E, R.between(16, 256) / Type.Size, [&](unsigned N) {
+    return E.get(X.element(Source, X.add(First, X.number(N))));
+  });
+}
+
 /// Neighbouring taps. Bounded keeps them between Index and Index + 63.
 Val Generator::window(const Array &Source, const Val &Index, bool Bounded) {
   Val Base = R.percent(40) ? E.resize(Index, 32, false) : Index;
@@ -357,8 +377,10 @@ void Generator::scatter(const Val &Index) {
 }
 
 void Generator::statement(const Val &Index, std::vector<Val> &Pool) {
-  int Choice = R.between(0, 99);
-  if (Choice < 42) {
+  int Choice = R.between(-25, 99);
+  if (Choice < 0) {
+    write(Index, floats(Index));
+  } else if (Choice < 42) {
     ScalarType Type = elementType();
     Val Value = gather(Index, Type);
     write(Index, R.percent(30) ? sum(Value, gather(Index, Type)) : Value);
@@ -505,7 +527,7 @@ void Generator::reduction() {
        // Not the identity: a grain must not take it for one.
        {"add", Int, constant(32, 1)},
        {"fadd", *ScalarType::named("f32"), {"float", "0.0"}},
-       {"fadd", *ScalarType::named("f32"), {"float", "0.0"}}});
+       {"fadd contract", *ScalarType::named("f32"), {"float", "0.0"}}});
   Array Own = E.variable(How.Identity);
   if (R.percent(15)) {
     K.WholeLaunchesOnly = true;
@@ -527,8 +549,14 @@ void Generator::reduction() {
   } else {
     Val Index = threadIndex(0);
     E.when(inRange(Index), [&] {
-      E.set(Own, R.percent(75) ? E.get(X.element(E.buffer(How.Type), Index))
-                               : gather(Index, How.Type));
+      auto Load = [&] {
+        return R.percent(75) ? E.get(X.element(E.buffer(How.Type), Index))
+                             : gather(Index, How.Type);
+      };
+      Val Leaf = Load();
+      if (How.Type.isFloat() && R.percent(50))
+        Leaf = E.binary("fmul contract", Leaf, Load());
+      E.set(Own, Leaf);
     });
   }
   Val Total = R.percent(65) ? reduceInTree(How, E.get(Own))

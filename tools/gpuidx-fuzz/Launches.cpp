@@ -172,7 +172,8 @@ void Realizer::chooseGeometry() {
     L.Grid[0] = Blocks(Rows * alignTo(S.Extents[0], L.Block[0]), 0, 1);
     return;
   }
-  uint64_t Passes = K.Covering == Kernel::Strided ? R.between(1, 4) : 1;
+  uint64_t Passes =
+      K.Covering == Kernel::Strided ? R.oneOf({1, 2, 3, 4, 5, 9}) : 1;
   L.Grid[0] = Blocks(Count, 0, K.PerThread * Passes);
   Rounds = std::min<uint64_t>(
       divideCeil(Count, uint64_t(L.Grid[0]) * L.Block[0]), 16);

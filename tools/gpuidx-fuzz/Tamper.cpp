@@ -89,6 +89,21 @@ static bool addFlag(Random &R, Module &M) {
   return !Wrapping.empty();
 }
 
+static bool unfuseVariants(Function &Kernel) {
+  bool Changed = false;
+  for (Function &F : *Kernel.getParent())
+    for (Instruction &I : instructions(F))
+      if (auto *Call = dyn_cast<CallInst>(&I);
+          Call && Call->getIntrinsicID() == Intrinsic::fma && &F != &Kernel) {
+        Value *Product =
+            IRBuilder<>(Call).CreateFMul(I.getOperand(0), I.getOperand(1));
+        I.setOperand(0, Product);
+        I.setOperand(1, ConstantFP::get(I.getType(), 1));
+        Changed = true;
+      }
+  return Changed;
+}
+
 static bool loosen(plan::Kernel &K) {
   for (plan::Variant &V : K.Variants)
     for (plan::Condition &C : V.Conditions) {
@@ -126,6 +141,8 @@ bool fuzz::plant(Bug What, Random &R, Function &Kernel, plan::Plan *Plan) {
       G.Branch->setCondition(
           ConstantInt::getBool(Kernel.getContext(), G.Passing));
     return G.Branch;
+  case Bug::LostFusion:
+    return unfuseVariants(Kernel);
   case Bug::StaleFlag:
     return addFlag(R, *Kernel.getParent());
   case Bug::WrongMultiplier:

@@ -22,11 +22,12 @@ void markGuard(llvm::Function &Kernel);
 /// Mistakes that an optimizer might make, to show that they would be caught.
 enum class Bug {
   None,
-  PlanOffByOne,   ///< Each condition of the plan accepts one more value.
-  GuardOffByOne,  ///< Each constant that the kernel's guard compares with, too.
-  GuardIgnored,   ///< The kernel always takes its fast path.
-  StaleFlag,      ///< One sum or product claims not to wrap.
-  WrongMultiplier ///< Each magic multiplier is one too small.
+  PlanOffByOne,  ///< Each condition of the plan accepts one more value.
+  GuardOffByOne, ///< Each constant that the kernel's guard compares with, too.
+  GuardIgnored,  ///< The kernel always takes its fast path.
+  StaleFlag,     ///< One sum or product claims not to wrap.
+  WrongMultiplier, ///< Each magic multiplier is one too small.
+  LostFusion       ///< The variants round the products that the kernel fuses.
 };
 
 /// Returns whether there was a place for the bug. Plan may be null.

@@ -9,10 +9,10 @@
 #include "Trial.h"
 #include "gpuidx/Driver/Driver.h"
 #include "gpuidx/Harness/Check.h"
+#include "gpuidx/Harness/Fused.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
-#include "llvm/Transforms/Utils/Cloning.h"
 #include <set>
 
 using namespace llvm;
@@ -36,8 +36,8 @@ namespace {
 
 class Trial {
 public:
-  Trial(uint64_t Seed, CPUDevice &CPU, Counts &Totals)
-      : R(Seed), CPU(CPU), Totals(Totals) {
+  Trial(uint64_t Seed, bool Stock, CPUDevice &CPU, Counts &Totals)
+      : R(Seed), Stock(Stock), CPU(CPU), Totals(Totals) {
     Result.Generated = generateKernel(R, targetOf(Seed));
     CPU.Options.Marks = &Marks;
     CPU.Options.ApproxError = Result.ApproxError = R.between(-1, 1);
@@ -58,6 +58,7 @@ private:
   Error searchEdge();
 
   Random R;
+  bool Stock;
   CPUDevice &CPU;
   Counts &Totals;
   const Kernel &K = Result.Generated;
@@ -74,11 +75,16 @@ private:
 
 driver::OptimizeOptions Trial::chooseOptions() {
   driver::OptimizeOptions How;
+  How.Stock = Stock;
+  if (Stock)
+    return How;
   How.MakePlan = R.percent(80);
-  How.Passes.MinThreads = 1;
+  // A loop keeps its grid only where a smaller one would be too small.
+  How.Passes.MinThreads =
+      R.percent(K.Covering == Kernel::Strided ? 40 : 3) ? 1 << 16 : 1;
   How.Passes.Grain = R.oneOf({0, 0, 0, 0, 1, 2, 4, 8});
-  Result.Flags =
-      "-gpuidx-min-threads=1 -gpuidx-grain=" + utostr(How.Passes.Grain);
+  Result.Flags = "-gpuidx-min-threads=" + utostr(How.Passes.MinThreads) +
+                 " -gpuidx-grain=" + utostr(How.Passes.Grain);
   // Each pass must also be right without the others' help.
   using Switch = std::pair<const char *, bool Options::*>;
   for (auto [Name, Field] :
@@ -134,7 +140,8 @@ Error Trial::compile(Bug Planted) {
   auto For = driver::Machine::create(**M);
   if (!For)
     return For.takeError();
-  Original = CPU.loadModule(CloneModule(**M));
+  if (Error E = loadStock(CPU, **M, *For).moveInto(Original))
+    return E;
   if (Error E = driver::optimize(**M, *For, chooseOptions()).moveInto(Details))
     return E;
   std::string Problem;
@@ -142,18 +149,22 @@ Error Trial::compile(Bug Planted) {
   if (verifyModule(**M, &OS))
     return createStringError("the optimized module is invalid: " + Problem);
   countRemarks();
+  if (K.HasGlobalOffset && Details.Plan &&
+      !Details.Plan->Kernels.front().Variants.empty())
+    return createStringError("it has variants, which know of no global offset");
 
   Function &Kernel = *(*M)->getFunction(Kernel::Name);
   if (plant(Planted, R, Kernel, Details.Plan ? &*Details.Plan : nullptr))
     ++Totals["kernels with a planted bug"];
   markGuard(Kernel);
-  Optimized = CPU.loadModule(std::move(*M));
+  Optimized = loadOptimized(CPU, std::move(*M), *For);
   return Error::success();
 }
 
-/// "rank_dense" for "kernel__gpuidx_rank3_dense12".
+/// "rank_dense" for "kernel__gpuidx_rank3_dense12_HASH".
 static std::string kindOf(const plan::Variant &V) {
-  std::string Kind = StringRef(V.Name).rsplit("gpuidx_").second.str();
+  std::string Kind =
+      StringRef(V.Name).rsplit("gpuidx_").second.rsplit('_').first.str();
   erase_if(Kind, isDigit);
   return Kind;
 }
@@ -170,6 +181,12 @@ Error Trial::checkOne(Checker &C, const Launch &L, const plan::Plan *Plan) {
     return V.takeError();
   if (V->Variant)
     ++Totals["plan chose: " + kindOf(*V->Variant)];
+  if (V->Variant && V->Variant->Grain > 1 && L.Grid[0] > 1 &&
+      V->Launched.Grid == L.Grid)
+    ++Totals["plan chose a grain that keeps the grid"];
+  if (V->Launched.Grid != L.Grid &&
+      volume(V->Launched.Grid) * volume(L.Block) < Promised.MinThreads)
+    return createStringError(V->Launched.Kernel + ": too few threads are left");
   // Without a loop, the variant's blocks do exactly the original's work.
   if (V->passed() && V->Values.Skipped && K.Covering != Kernel::Strided)
     return createStringError(V->Launched.Kernel + ": " +
@@ -284,9 +301,9 @@ Error Trial::run(Bug Planted) {
   return Error::success();
 }
 
-TrialResult fuzz::runTrial(uint64_t Seed, Bug Planted, CPUDevice &CPU,
-                           Counts &Totals) {
-  Trial T(Seed, CPU, Totals);
+TrialResult fuzz::runTrial(uint64_t Seed, Bug Planted, bool Stock,
+                           CPUDevice &CPU, Counts &Totals) {
+  Trial T(Seed, Stock, CPU, Totals);
   T.Result.Failure = toString(T.run(Planted));
   return std::move(T.Result);
 }

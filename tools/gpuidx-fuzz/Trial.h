@@ -26,9 +26,9 @@ struct TrialResult {
 /// Whether the kernel of that seed has barriers, shuffles or atomics.
 bool cooperates(uint64_t Seed);
 
-/// Everything follows from Seed.
-TrialResult runTrial(uint64_t Seed, Bug Planted, harness::CPUDevice &CPU,
-                     Counts &Totals);
+/// Everything follows from Seed. With Stock, gpuidx's passes do not run.
+TrialResult runTrial(uint64_t Seed, Bug Planted, bool Stock,
+                     harness::CPUDevice &CPU, Counts &Totals);
 
 } // namespace gpuidx::fuzz
 

@@ -38,6 +38,9 @@ static cl::opt<std::string>
 static cl::opt<bool>
     SaveAll("save-all", cl::desc("Write every kernel, with all its launches"),
             cl::cat(Category));
+static cl::opt<bool>
+    Stock("stock", cl::desc("Test LLVM's -O3 alone, with gpuidx's passes off"),
+          cl::cat(Category));
 static cl::opt<Bug> Planted(
     "plant", cl::desc("Put a bug into the optimizer's output"),
     cl::values(clEnumValN(Bug::PlanOffByOne, "plan-off-by-one",
@@ -49,7 +52,9 @@ static cl::opt<Bug> Planted(
                clEnumValN(Bug::StaleFlag, "stale-flag",
                           "One 32-bit operation gets 'nsw'"),
                clEnumValN(Bug::WrongMultiplier, "wrong-multiplier",
-                          "A plan's multipliers are one too small")),
+                          "A plan's multipliers are one too small"),
+               clEnumValN(Bug::LostFusion, "lost-fusion",
+                          "Variants round the products that the kernel fuses")),
     cl::cat(Category));
 
 static Error save(uint64_t Seed, const TrialResult &R) {
@@ -83,7 +88,7 @@ static Expected<ExitCode> run() {
       continue;
     PrettyStackTraceFormat OnCrash("in the trial of seed %llu",
                                    static_cast<unsigned long long>(Seed));
-    TrialResult R = runTrial(Seed, Planted, **CPU, Totals);
+    TrialResult R = runTrial(Seed, Planted, Stock, **CPU, Totals);
     if (!R.Failure.empty()) {
       ++Totals["kernels that failed"];
       outs() << "seed " << Seed << ": " << R.Failure << '\n';

@@ -2,7 +2,8 @@
 
 The CPU device runs IR, so it cannot see a back end go wrong. Here a few threads of each launch
 run as sm_90 or gfx942 code, and must store what the input IR stores on the CPU device. A launch
-that LLVM's own -O3 already gets wrong is counted, but not held against gpuidx.
+that LLVM's own -O3 already gets wrong is counted, but not held against gpuidx. No version may
+spill more than stock, or have too many registers for a block that stock can launch.
 
 usage: machine_code.py FOLDER
 """
@@ -151,6 +152,13 @@ def verdict(
     return "same" if stores.items() <= expected.items() else "WRONG with a grain"
 
 
+def is_crowded(ours: isatrace.Kernel, stock: isatrace.Kernel) -> bool:
+    if "vgpr" in stock.spills:
+        return ours.spills["vgpr"] > stock.spills["vgpr"]
+    ours_fit, stock_fit = (min(64 // -(-max(k.registers.values()) // 8), 8) for k in (ours, stock))
+    return ours.spills["stores"] > stock.spills["stores"] or ours_fit < stock_fit
+
+
 def check(source: Path, scratch: Path) -> Iterator[str]:
     text = source.read_text()
     if "air64" in text or "; threads: independent" not in text:
@@ -162,6 +170,9 @@ def check(source: Path, scratch: Path) -> Iterator[str]:
     run("gpuidx-opt", source, f"--plan={plan}", "-o", code, *options)
     ours = isatrace.load(code)
     yield "kernels"
+    for name in (name for name, version in ours.items() if is_crowded(version, stock)):
+        print(f"{source.name}: {name} has too many registers")
+        yield "versions with WRONG registers"
 
     # The last launches are those at the edges of guards.
     file = json.loads(source.with_suffix(".json").read_text())
