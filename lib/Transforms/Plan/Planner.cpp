@@ -224,11 +224,12 @@ plan::Kernel Planner::run() {
     addFamily(std::move(Base), Candidates.empty() ? 0 : 2);
   }
 
+  bool NonePays = Candidates.empty();
   keepWhatFits();
   if (none_of(Candidates, [](Candidate &C) { return C.Variant.Grain > 1; }) &&
       !NoGrain.empty())
     Report.missed("gpuidx-grain", "NoGrain", nullptr, "no grain: " + NoGrain);
-  if (Candidates.empty())
+  if (NonePays)
     Report.missed(PassName, "WouldNotPay", nullptr,
                   "no variants: they would save too little");
   for (Candidate &C : Candidates)

@@ -17,3 +17,15 @@ INLINE double eliminate(const double *p, i64 step) {
   }
   return product;
 }
+
+// Keeps N values live.
+template <int N> INLINE float gather(const float *p, i64 step) {
+  float v[N], sum = 0;
+#pragma unroll
+  for (int k = 0; k < N; ++k)
+    v[k] = p[k * step];
+#pragma unroll
+  for (int k = 0; k < N; ++k)
+    sum += v[k] * v[N - 1 - k] + v[k * 7 % N];
+  return sum;
+}
