@@ -46,6 +46,15 @@ KERNEL from_one(float *out, const float *in, i64 w, i64 n) {
     out[j - 1] = in[(j - 1) % w * (n / w) + (j - 1) / w];
 }
 
+// LAUNCH: two_limits 4 64 buf:f32:3000 i64:3000 i64:3000 => narrow_.*4
+// LAUNCH: two_limits 4 64 buf:f32:3000 i64:3000 i64:2000 => narrow|none
+KERNEL two_limits(float *x, i64 first, i64 later) {
+  if (i64 i = globalId(); i < first)
+    do
+      x[i] += 1;
+    while ((i += gridSize()) < later);
+}
+
 // LAUNCH: running 4 64 buf:f32:3256 i64:3000 => narrow|none
 KERNEL running(float *x, i64 n) {
   for (i64 i = globalId(); i < n; i += gridSize())

@@ -5,8 +5,8 @@
 // RUN: %cuda-ir %s -DTHREADS=128 -o %t.ll
 // RUN: %{remarks} %t.ll 2>&1 | FileCheck %s --check-prefix=ROOMY
 // RUN: %{remarks} %t.ll -gpuidx-max-registers=64 2>&1 | FileCheck %s --check-prefix=TIGHT --implicit-check-not="wide when"
-// RUN: %hip-ir %s -DTHREADS=1024 -o - | %{remarks} 2>&1 | FileCheck %s --check-prefix=TIGHT --implicit-check-not="wide when"
-// RUN: %hip-ir %s -DTHREADS=128 -o - | %{remarks} 2>&1 | FileCheck %s --check-prefix=ROOMY
+// RUN: %hip-ir %s -ffp-contract=off -DTHREADS=1024 -o - | %{remarks} 2>&1 | FileCheck %s --check-prefix=TIGHT --implicit-check-not="wide when"
+// RUN: %hip-ir %s -ffp-contract=off -DTHREADS=128 -o - | %{remarks} 2>&1 | FileCheck %s --check-prefix=ROOMY
 // TIGHT: no 32-bit copy: it could spill, or make large blocks fail to launch
 // ROOMY: indices are 32 bits wide when
 

@@ -27,8 +27,10 @@ public:
   Rounds(Function &F, Guard &G)
       : F(F), Analysis(F, G, Assume::Nothing), P(G.program()) {}
 
-  /// How many values of the counter the loop visits, if it is of this kind.
-  std::optional<Polynomial> match();
+  /// How many values of the counter the loop visits, by the test before it and
+  /// by the test after each round. It is of this kind if the two are equal.
+  using Counts = std::pair<Polynomial, Polynomial>;
+  std::optional<Counts> match();
   /// A one-bit node.
   std::optional<NodeId> areIndependent();
 
@@ -111,7 +113,7 @@ bool Rounds::isOnlyUseOfIds(BranchInst *First, BranchInst *Again) {
   return !IsBound(First) && !IsBound(Again);
 }
 
-std::optional<Polynomial> Rounds::match() {
+std::optional<Rounds::Counts> Rounds::match() {
   LoopInfo &LI = Analysis.loops();
   if (LI.getTopLevelLoops().size() != 1)
     return std::nullopt;
@@ -159,12 +161,12 @@ std::optional<Polynomial> Rounds::match() {
   auto *Again = dyn_cast<BranchInst>(Latch->getTerminator());
   if (!First || !Again)
     return std::nullopt;
-  std::optional<Polynomial> Limit =
-      limit(*First, Inside, L->getLoopPredecessor());
-  if (!Limit || Limit != limit(*Again, Head, Latch) ||
-      !isOnlyUseOfIds(First, Again))
+  std::optional<Polynomial> Entry =
+                                limit(*First, Inside, L->getLoopPredecessor()),
+                            Repeat = limit(*Again, Head, Latch);
+  if (!Entry || !Repeat || !isOnlyUseOfIds(First, Again))
     return std::nullopt;
-  return *Limit - *Origin;
+  return Counts{*Entry - *Origin, *Repeat - *Origin};
 }
 
 std::optional<NodeId> Rounds::areApart(Instruction &Store, Instruction &Other) {
@@ -231,7 +233,7 @@ std::optional<NodeId> Rounds::areIndependent() {
 std::optional<NodeId> gpuidx::canStretchGrid(Draft &D, unsigned Factor) {
   LaunchProgram &P = D.program();
   Rounds Loop(D.kernel(), D.G);
-  std::optional<Polynomial> Count = Loop.match();
+  std::optional<Rounds::Counts> Count = Loop.match();
   std::optional<NodeId> All = Count ? Loop.areIndependent() : std::nullopt;
   if (!All)
     return std::nullopt;
@@ -249,7 +251,9 @@ std::optional<NodeId> gpuidx::canStretchGrid(Draft &D, unsigned Factor) {
   // The draft stands for the kernel on the caller's grid only under these.
   for (const Guard::Condition &C : D.G.conditions())
     Require(C.Value, C.Range);
-  Require(P.exact(*Count - threadsInX(P) * Factor), Interval::atLeast(0));
+  if (Count->first != Count->second)
+    Require(P.exact(Count->first - Count->second), {0, 0});
+  Require(P.exact(Count->first - threadsInX(P) * Factor), Interval::atLeast(0));
   Require(D.Grid[0], Interval::atMost(P.limits().Grid[0] / Factor));
   return All;
 }

@@ -171,8 +171,9 @@ class Numba(unittest.TestCase):
     def test_the_bits_of_libnvvm(self):
         def stored():
             Path("product.ptx").write_text(cuda.compile_ptx(one_product, "void(f4[::1], i8)")[0])
-            (kernel,) = isatrace.load("product.ptx").values()
-            array = ["u64:0", "u64:0", "i64:256", "i64:4", "buf:f32:256", "i64:256", "i64:4"]
+            kernels = isatrace.load("product.ptx")
+            (kernel,) = (kernels[name] for name in kernels if "__gpuidx_" not in name)
+            array = ["u64:0", "u64:0", "i64:256", "i64:4", "ptr", "i64:256", "i64:4"]
             report = isatrace.trace(kernel, 1, 256, [*array, "i64:7"], threads=range(256))
             return [each.written for each in report.traces], Path("product.ptx").read_text()
 
