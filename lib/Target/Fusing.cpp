@@ -4,9 +4,11 @@
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/Regex.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 using namespace gpuidx;
 
 /// PTX lets ptxas fuse the instructions that name no rounding mode.
@@ -43,7 +45,37 @@ bool gpuidx::hidesSum(const Instruction &I, const Target &T) {
 }
 
 bool gpuidx::sharesReciprocals(const Target &T) {
-  return T.kind() == Target::NVPTX;
+  return T.kind() != Target::AIR;
+}
+
+bool gpuidx::isReciprocal(const Instruction &Division) {
+  const APFloat *Dividend;
+  return match(Division.getOperand(0), m_APFloat(Dividend)) &&
+         abs(*Dividend).isExactlyValue(1);
+}
+
+std::optional<bool> gpuidx::joinsRoot(const Instruction &I, const Target &T) {
+  auto *Root = I.getOpcode() == Instruction::FDiv && T.kind() != Target::AIR
+                   ? dyn_cast<IntrinsicInst>(I.getOperand(1))
+                   : nullptr;
+  if (!Root)
+    return std::nullopt;
+  bool IsEstimate =
+      Root->getCalledFunction()->getName().starts_with("llvm.nvvm.sqrt.approx");
+  if (!IsEstimate && Root->getIntrinsicID() != Intrinsic::sqrt)
+    return std::nullopt;
+  if (I.hasAllowReciprocal())
+    return true;
+  bool Together = Root->getParent() == I.getParent();
+  if (T.kind() == Target::NVPTX)
+    return IsEstimate || Root->hasApproxFunc()
+               ? std::optional(isReciprocal(I) && Together)
+               : std::nullopt;
+  if (!I.hasAllowContract() || !Root->hasAllowContract())
+    return std::nullopt;
+  return isReciprocal(I) &&
+         (Root->hasOneUse() ||
+          (Together && I.getType()->getScalarSizeInBits() == 16));
 }
 
 bool gpuidx::assemblerFuses(const Target &T) {

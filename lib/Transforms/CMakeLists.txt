@@ -8,7 +8,8 @@ gpuidx_add_library(GPUIdxTransforms
     Dense.cpp
     Div.cpp
     Fusion/Copy.cpp
-    Fusion/Plain.cpp
+    Fusion/Divisions.cpp
+  Fusion/Plain.cpp
     Fusion/Settle.cpp
     Fusion/Stock.cpp
     Grain/Accesses.cpp

@@ -49,6 +49,16 @@ KERNEL exact(float *out, const float *x, float d, i64 w) {
   out[globalId()] = x[globalId() / w] / d + 1;
 }
 
+// Which lane of one product was fused does not show.
+// CHECK-LABEL: kernel lanes
+// CHECK-NEXT: left: left alone, to keep its float bits: the back end
+using Pair = float __attribute__((ext_vector_type(2)));
+KERNEL lanes(float *out, float *first, const Pair *x, i64 w) {
+  Pair product = x[globalId()] * x[globalId() / w];
+  out[globalId()] = product.x + product.y;
+  first[globalId()] = product.x;
+}
+
 // This is how CUDA's headers spell half precision.
 // CHECK-LABEL: kernel assembly
 // CHECK-NEXT: left: left alone, to keep its float bits: the vendor's assembler

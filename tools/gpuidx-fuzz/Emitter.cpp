@@ -66,12 +66,12 @@ Val Emitter::resize(const Val &X, unsigned Bits, bool Signed) {
 }
 
 Val Emitter::call(const std::string &Type, const std::string &Callee,
-                  ArrayRef<Val> Args, StringRef Attributes) {
+                  ArrayRef<Val> Args, StringRef Attributes, StringRef Flags) {
   std::string Start = Type + " @" + Callee + "(";
   Declarations.insert("declare " + Start +
                       join(map_range(Args, std::mem_fn(&Val::Type)), ", ") +
                       ") " + Attributes.str());
-  std::string Call = "call " + Start +
+  std::string Call = "call " + Flags.str() + " " + Start +
                      join(map_range(Args, std::mem_fn(&Val::typed)), ", ") +
                      ")";
   if (Type != "void")

@@ -41,7 +41,8 @@ public:
   Val select(const Val &Condition, const Val &X, const Val &Y);
   Val resize(const Val &X, unsigned Bits, bool Signed);
   Val call(const std::string &Type, const std::string &Callee,
-           llvm::ArrayRef<Val> Args, llvm::StringRef Attributes = "");
+           llvm::ArrayRef<Val> Args, llvm::StringRef Attributes = "",
+           llvm::StringRef Flags = "");
 
   /// A local variable, which the optimizer will turn into phis.
   Array variable(const Val &Initial);

@@ -36,7 +36,15 @@ Val Arithmetic::factor() {
     Val Whole = E.emit(Type, "sitofp " + Number.typed() + " to " + Type);
     return E.binary("fdiv", Whole, {Type, R.oneOf({"7.0", "13.0"})});
   }
-  if (Choice < 60 && Loaded.size() < 3)
+  if (Choice < 46) {
+    Val Root = E.call(Type, Type == "float" ? "llvm.sqrt.f32" : "llvm.sqrt.f64",
+                      {R.elementOf(Loaded)}, "", "contract");
+    if (R.percent(50))
+      Loaded.push_back(Root);
+    return operation(
+        "fdiv", R.percent(70) ? Val{Type, "1.0"} : R.elementOf(Loaded), Root);
+  }
+  if (Choice < 64 && Loaded.size() < 3)
     return Loaded.emplace_back(Load());
   return R.elementOf(Loaded);
 }

@@ -17,6 +17,12 @@ bool hidesSum(const llvm::Instruction &I, const Target &T);
 /// multiplies by its reciprocal, but leaves a lone one.
 bool sharesReciprocals(const Target &T);
 
+/// Whether a division is of 1 or -1.
+bool isReciprocal(const llvm::Instruction &Division);
+/// If I is a division by a square root that the back end could merge with it,
+/// whether it does so as the code stands, or is free to by `arcp`.
+std::optional<bool> joinsRoot(const llvm::Instruction &I, const Target &T);
+
 /// Replaces or changes I, if it is a float sum or product, so that nothing can
 /// fuse it. IgnoresFlags is whether the back end fuses without `contract`.
 void keepRounded(llvm::Instruction &I, const Target &T, bool IgnoresFlags);

@@ -13,7 +13,6 @@
 #include "../Pow/Calls.h"
 #include "Stock.h"
 #include "gpuidx/Target/Fusing.h"
-#include "llvm/ADT/MapVector.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Target/TargetMachine.h"
@@ -54,6 +53,7 @@ public:
                     hidesProduct(I, T);
       Reorders |= isa<BinaryOperator>(I) && isa<FPMathOperator>(I) &&
                   (I.hasAllowReassoc() || I.hasAllowReciprocal());
+      Reorders |= joinsRoot(I, T).has_value();
     }
   }
 
@@ -152,45 +152,18 @@ static bool applyChoices(Function &F, const Freedom &Free,
   return Any;
 }
 
-/// Does now what the back end would, so that lanes which come to share a
-/// divisor divide as they did.
-static void shareReciprocals(BasicBlock &Block) {
-  MapVector<Value *, SmallVector<Instruction *>> ByDivisor;
-  for (Instruction &I : Block)
-    if (I.getOpcode() == Instruction::FDiv && I.hasAllowReciprocal()) {
-      ByDivisor[I.getOperand(1)].push_back(&I);
-      I.setHasAllowReciprocal(false);
-    }
-  for (auto &[Unused, Divisions] : ByDivisor) {
-    if (Divisions.size() < 2)
-      continue;
-    Instruction *First = Divisions.front();
-    IRBuilder<> B(First);
-    Value *Reciprocal = B.CreateFDivFMF(ConstantFP::get(First->getType(), 1),
-                                        First->getOperand(1), First);
-    for (Instruction *I : Divisions) {
-      B.SetInsertPoint(I);
-      I->replaceAllUsesWith(B.CreateFMul(I->getOperand(0), Reciprocal));
-      I->eraseFromParent();
-    }
-  }
-}
-
 static void dropFreedom(Function &F, const gpuidx::Target &T) {
   // A reduction's grain reads the flag, as leave to reorder its tree.
   bool Cooperates = any_of(instructions(F), [&](Instruction &I) {
     return T.cooperation(I).has_value();
   });
-  for (BasicBlock &Block : F) {
-    if (sharesReciprocals(T))
-      shareReciprocals(Block);
-    for (Instruction &I : Block)
-      if (isa<BinaryOperator>(I) && isa<FPMathOperator>(I) &&
-          I.getOpcode() != Instruction::FDiv) {
-        I.setHasAllowContract(false);
-        I.setHasAllowReassoc(Cooperates && I.hasAllowReassoc());
-      }
-  }
+  settleDivisions(F, T);
+  for (Instruction &I : instructions(F))
+    if (isa<BinaryOperator>(I) && isa<FPMathOperator>(I) &&
+        I.getOpcode() != Instruction::FDiv) {
+      I.setHasAllowContract(false);
+      I.setHasAllowReassoc(Cooperates && I.hasAllowReassoc());
+    }
 }
 
 static bool decline(Function &F, Instruction *At, StringRef Why) {

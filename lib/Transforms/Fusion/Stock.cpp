@@ -228,6 +228,10 @@ std::optional<int> Reader::fusedOperand(const MachineInstr &Fma,
       to_vector(make_filter_range(Fma.explicit_uses(), isRegisterUse));
   if ((!Left && !Right) || Inputs.empty())
     return std::nullopt;
+  // Two lanes or two signs of one product cannot be told apart.
+  if (Left == Right && (Sum.getOperand(0) != Sum.getOperand(1) ||
+                        Sum.getOpcode() == Instruction::FSub))
+    return std::nullopt;
   if (Left && Right && Left != Right) {
     bool AddsLeft = comesFrom(Inputs.back(), Left);
     if (AddsLeft == comesFrom(Inputs.back(), Right))

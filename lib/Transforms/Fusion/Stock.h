@@ -35,6 +35,9 @@ StockChoices askStock(llvm::ArrayRef<llvm::Function *> Functions,
 void addPlainChoices(llvm::Function &F, const Target &T, bool IgnoresFlags,
                      StockChoices &Choices);
 
+/// Makes the back end's choices for F's divisions, and leaves it no others.
+void settleDivisions(llvm::Function &F, const Target &T);
+
 /// A module with copies of Functions and of what they need, and no debug
 /// information.
 std::unique_ptr<llvm::Module>
