@@ -48,6 +48,28 @@ bool gpuidx::sharesReciprocals(const Target &T) {
   return T.kind() != Target::AIR;
 }
 
+/// The addend of V, if that is a fused sum whose factors are widened halves.
+static const Value *addendToHalves(const Value *V) {
+  auto *Call = dyn_cast<IntrinsicInst>(V);
+  auto IsHalf = [](Value *X) {
+    return match(X, m_FPExt(m_Value(X))) &&
+           X->getType()->getScalarType()->isHalfTy();
+  };
+  return Call &&
+                 is_contained({Intrinsic::fma, Intrinsic::fmuladd},
+                              Call->getIntrinsicID()) &&
+                 IsHalf(Call->getArgOperand(0)) &&
+                 IsHalf(Call->getArgOperand(1))
+             ? Call->getArgOperand(2)
+             : nullptr;
+}
+
+bool gpuidx::mayBecomeDot(const Instruction &I, const Target &T) {
+  const Value *Addend =
+      T.kind() == Target::AMDGPU ? addendToHalves(&I) : nullptr;
+  return Addend && addendToHalves(Addend);
+}
+
 bool gpuidx::isReciprocal(const Instruction &Division) {
   const APFloat *Dividend;
   return match(Division.getOperand(0), m_APFloat(Dividend)) &&
@@ -71,7 +93,9 @@ std::optional<bool> gpuidx::joinsRoot(const Instruction &I, const Target &T) {
     return IsEstimate || Root->hasApproxFunc()
                ? std::optional(isReciprocal(I) && Together)
                : std::nullopt;
-  if (!I.hasAllowContract() || !Root->hasAllowContract())
+  if (!I.hasAllowContract() || !Root->hasAllowContract() ||
+      (I.getType()->getScalarType()->isFloatTy() &&
+       !I.hasMetadata(LLVMContext::MD_fpmath)))
     return std::nullopt;
   return isReciprocal(I) &&
          (Root->hasOneUse() ||
@@ -120,9 +144,31 @@ static Value *roundedInPTX(IRBuilderBase &B, Instruction &I, Value *X,
       {X, I.getOpcode() == Instruction::FSub ? B.CreateFNeg(Y) : Y});
 }
 
+/// AMDGPU's back end cannot compile llvm.arithmetic.fence of a uniform value.
+static Value *fenceInVGPR(IRBuilderBase &B, Value *X) {
+  auto *Identity = FunctionType::get(X->getType(), X->getType(), false);
+  CallInst *Call = B.CreateCall(
+      InlineAsm::get(Identity, "", "=v,0", /*hasSideEffects=*/false), X);
+  Call->setDoesNotAccessMemory();
+  Call->setDoesNotThrow();
+  return Call;
+}
+
 void gpuidx::keepRounded(Instruction &I, const Target &T, bool IgnoresFlags) {
   if (!inlinePTX(I, T).empty())
     return roundInlinePTX(cast<CallInst>(I));
+  if (Value *X;
+      T.kind() == Target::AMDGPU &&
+      match(&I, m_Intrinsic<Intrinsic::arithmetic_fence>(m_Value(X)))) {
+    IRBuilder<> B(&I);
+    I.replaceAllUsesWith(fenceInVGPR(B, X));
+    I.eraseFromParent();
+    return;
+  }
+  if (IgnoresFlags && mayBecomeDot(I, T)) {
+    IRBuilder<> B(&I);
+    return I.setOperand(2, fenceInVGPR(B, I.getOperand(2)));
+  }
   bool Multiplies = I.getOpcode() == Instruction::FMul;
   if (!Multiplies && I.getOpcode() != Instruction::FAdd &&
       I.getOpcode() != Instruction::FSub)
@@ -138,8 +184,10 @@ void gpuidx::keepRounded(Instruction &I, const Target &T, bool IgnoresFlags) {
   Type *Ty = I.getType();
   if (T.kind() == Target::AMDGPU) {
     for (Use &U : I.operands())
-      if (!Multiplies && !isa<Constant, Argument, LoadInst>(U))
-        U.set(B.CreateArithmeticFence(U, Ty));
+      if (!Multiplies &&
+          !isa<Constant, Argument, LoadInst, SIToFPInst, UIToFPInst>(U) &&
+          !match(U.get(), m_FAdd(m_Value(), m_Value())))
+        U.set(fenceInVGPR(B, U));
     return;
   }
   Value *X = I.getOperand(0), *Y = I.getOperand(1), *Rounded;

@@ -3,11 +3,14 @@
 // PTX leaves it open whether a `mul` and an `add` that name no rounding mode
 // are fused. ptxas 13.0 does it, for sm_80 to sm_120, if the two are in one
 // basic block and nothing but sums uses the product. It unrolls loops first,
-// which can bring them together, and an approximate division ends in a `mul`.
+// which can bring them together, and it moves a product to its sums in any
+// block if one factor needs no register. An approximate division ends in a
+// `mul`.
 //
 //===----------------------------------------------------------------------===//
 
 #include "gpuidx/Target/Fusing.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
@@ -19,10 +22,15 @@ namespace {
 struct Statement {
   SmallVector<StringRef, 4> Opcode, Operands;
   unsigned Block;
+  /// How many of the operands are results.
+  unsigned Results = 1;
 
   bool is(StringRef Word) const { return is_contained(Opcode, Word); }
+  ArrayRef<StringRef> results() const {
+    return ArrayRef(Operands).take_front(Results);
+  }
   ArrayRef<StringRef> sources() const {
-    return ArrayRef(Operands).drop_front();
+    return ArrayRef(Operands).drop_front(Results);
   }
   bool isUnrounded() const {
     return Opcode.back().ltrim('b').starts_with("f") && !is("rn") &&
@@ -34,7 +42,8 @@ struct Statement {
                              // With `.ftz` it needs no scaling.
                              (is("rcp") && !is("ftz")));
   }
-  bool isCopy() const { return is("mov") || is("neg"); }
+  bool isCopy() const { return is("mov") || is("neg") || is("prmt"); }
+  bool packsOrUnpacks() const { return isCopy() && Operands.size() > 2; }
 };
 
 /// Positions of statements, from Begin to End inclusive.
@@ -50,10 +59,12 @@ public:
 
 private:
   bool hasConstantTrips(Span Loop) const;
+  bool needsNoRegister(StringRef Operand) const;
   bool mayMeet(size_t Product, size_t Sum, ArrayRef<size_t> OtherUses) const;
+  bool mayFuse(size_t Product) const;
 
   std::vector<Statement> Code;
-  StringMap<SmallVector<size_t, 2>> Readers;
+  StringMap<SmallVector<size_t, 2>> Readers, Writers;
   StringSet<> SetToConstant;
   /// Those that ptxas may unroll, and whether it may do so fully.
   SmallVector<std::pair<Span, bool>> Loops;
@@ -79,6 +90,12 @@ Listing::Listing(StringRef Text) {
       continue;
     Statement S{{}, {Words.begin() + 1, Words.end()}, Block};
     Words[0].split(S.Opcode, '.');
+    if (StringRef Rest = Line.split(Words[0]).second.ltrim();
+        Rest.starts_with("{"))
+      S.Results =
+          std::min(Rest.split('}').first.count(',') + 1, S.Operands.size());
+    for (StringRef Result : S.results())
+      Writers[Result].push_back(Code.size());
     for (StringRef Source : S.sources())
       Readers[Source].push_back(Code.size());
     if (S.is("mov") && !S.Operands.back().starts_with("%"))
@@ -122,23 +139,55 @@ bool Listing::mayMeet(size_t Product, size_t Sum,
   });
 }
 
-bool Listing::mayFuse() const {
-  for (size_t Product = 0; Product < Code.size(); ++Product) {
-    if (!Code[Product].isProduct())
-      continue;
-    SmallVector<StringRef> Holders{Code[Product].Operands[0]};
-    SmallVector<size_t> Sums, OtherUses;
-    for (size_t N = 0; N < Holders.size(); ++N)
-      for (size_t At : Readers.lookup(Holders[N]))
-        if (!Code[At].isCopy())
-          (Code[At].isSum() ? Sums : OtherUses).push_back(At);
-        else if (!is_contained(Holders, Code[At].Operands[0]))
-          Holders.push_back(Code[At].Operands[0]);
-    if (any_of(Sums,
-               [&](size_t Sum) { return mayMeet(Product, Sum, OtherUses); }))
-      return true;
+/// Whether it is a number, a parameter or in constant memory.
+bool Listing::needsNoRegister(StringRef Operand) const {
+  if (isDigit(Operand.front()))
+    return true;
+  auto Writes = Writers.lookup(Operand);
+  if (Writes.size() != 1)
+    return false;
+  const Statement &S = Code[Writes.front()];
+  if (S.is("ld"))
+    return S.is("const") ||
+           (S.is("param") && !S.Operands.back().contains("retval"));
+  return (S.isCopy() || S.is("abs")) &&
+         any_of(S.sources(), [&](StringRef Source) {
+           auto Earlier = Writers.lookup(Source);
+           return (Earlier.empty() || Earlier.front() < Writes.front()) &&
+                  needsNoRegister(Source);
+         });
+}
+
+bool Listing::mayFuse(size_t Product) const {
+  // With each register, whether it may hold something else beside the product.
+  SmallSetVector<std::pair<StringRef, char>, 4> Holders;
+  Holders.insert({Code[Product].Operands[0], false});
+  SmallVector<size_t> Sums, OtherUses;
+  bool Merges = false;
+  for (size_t N = 0; N < Holders.size(); ++N) {
+    auto [Register, IsShared] = Holders[N];
+    Merges |= Register.starts_with("%") && Writers.lookup(Register).size() > 1;
+    for (size_t At : Readers.lookup(Register))
+      if (Code[At].isCopy())
+        for (StringRef Result : Code[At].results())
+          Holders.insert({Result, IsShared || Code[At].packsOrUnpacks()});
+      else if (Code[At].isSum())
+        Sums.push_back(At);
+      else if (!IsShared)
+        OtherUses.push_back(At);
   }
-  return false;
+  bool Moves = !Merges && OtherUses.empty() &&
+               any_of(Code[Product].sources(), [&](StringRef Factor) {
+                 return needsNoRegister(Factor);
+               });
+  return any_of(Sums, [&](size_t Sum) {
+    return Moves || mayMeet(Product, Sum, OtherUses);
+  });
+}
+
+bool Listing::mayFuse() const {
+  return any_of(seq(Code.size()),
+                [&](size_t At) { return Code[At].isProduct() && mayFuse(At); });
 }
 
 bool gpuidx::assemblerMayFuse(StringRef Assembly) {

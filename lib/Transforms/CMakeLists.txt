@@ -45,6 +45,7 @@ gpuidx_add_library(GPUIdxTransforms
     Pow/Exponent.cpp
     Pow/Hold.cpp
     Pow/Pow.cpp
+    Pow/Spare.cpp
     Quotients.cpp
     Ranges.cpp
     Rebase.cpp

@@ -2,6 +2,7 @@
 
 #include "gpuidx/Transforms/Pipeline.h"
 #include "Narrowing.h"
+#include "Pow/Spare.h"
 #include "gpuidx/Transforms/Fusion.h"
 #include "gpuidx/Transforms/Passes.h"
 #include "gpuidx/Transforms/Pow.h"
@@ -39,18 +40,21 @@ static void addSettling(ModulePassManager &MPM, const Options &Opts,
 /// run-time unrolling and vectorizing obscure them.
 static void addEarlyPasses(ModulePassManager &MPM, const Options &Opts,
                            const StockCompiler &Stock, const PlanSink &Sink) {
+  // Before any copy of a kernel is made, so that all compute the same bits.
+  if (Opts.Pow) {
+    addSettling(MPM, Opts, Stock, [](Function &F, const Target &T) {
+      return !isSpare(F) && takesPartInPow(F, T);
+    });
+    MPM.addPass(PowPass(Opts));
+  }
   MPM.addPass(ReportSkippedPass(Opts));
   // Settling costs a compile, so it skips what has nothing to gain.
   bool Plans = bool(Sink);
   addSettling(MPM, Opts, Stock, [=](Function &F, const Target &T) {
     bool Promised = Opts.MaxGrid || Opts.MaxBlock || Opts.MaxExtent;
-    return (Opts.Pow && takesPartInPow(F, T)) ||
-           (F.getInstructionCount() <= Opts.Budget &&
-            (((Plans || Promised) && T.isKernel(F)) || hasIndexWork(F)));
+    return F.getInstructionCount() <= Opts.Budget &&
+           (((Plans || Promised) && T.isKernel(F)) || hasIndexWork(F));
   });
-  // Before any copy of a kernel is made, so that all compute the same bits.
-  if (Opts.Pow)
-    MPM.addPass(PowPass(Opts));
   if (Opts.Narrow || Opts.Div)
     MPM.addPass(ScalarizePass(Opts));
   if (Opts.Ranges)
@@ -144,7 +148,7 @@ void gpuidx::registerPipeline(PassBuilder &PB,
   PB.registerPipelineStartEPCallback(
       [=](ModulePassManager &MPM, OptimizationLevel Level) {
         if (Level != OptimizationLevel::O0 && GetOptions().Pow)
-          MPM.addPass(HoldPowPass());
+          MPM.addPass(HoldPowPass(!GetOptions().OtherCompiler));
       });
   PB.registerOptimizerEarlyEPCallback(
       [=, &PB](ModulePassManager &MPM, OptimizationLevel Level, auto...) {

@@ -17,6 +17,10 @@ bool hidesSum(const llvm::Instruction &I, const Target &T);
 /// multiplies by its reciprocal, but leaves a lone one.
 bool sharesReciprocals(const Target &T);
 
+/// Whether I and its addend are fused sums of widened halves, of which the back
+/// end may make one dot product, with other bits, if it is free to fuse.
+bool mayBecomeDot(const llvm::Instruction &I, const Target &T);
+
 /// Whether a division is of 1 or -1.
 bool isReciprocal(const llvm::Instruction &Division);
 /// If I is a division by a square root that the back end could merge with it,

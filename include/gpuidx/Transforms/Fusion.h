@@ -53,6 +53,8 @@ struct SealFusionPass : llvm::PassInfoMixin<SealFusionPass> {
 
 /// Whether a change to F could change its float bits, so that none may be made.
 bool isUnsettled(const llvm::Function &F);
+/// Has F settled anew, after its code was replaced, unless it is left alone.
+void reopenFusions(llvm::Function &F);
 
 /// Whether M has both a product and a sum that BackEnd is free to fuse.
 bool mayFuse(const llvm::Module &M, const llvm::TargetMachine *BackEnd);

@@ -25,7 +25,11 @@ struct PowPass : llvm::PassInfoMixin<PowPass> {
 /// Keeps the library's pow from being inlined, while the wrappers and helpers
 /// around it are. Runs before the always-inliner.
 struct HoldPowPass : llvm::PassInfoMixin<HoldPowPass> {
+  explicit HoldPowPass(bool KeepsSpares) : KeepsSpares(KeepsSpares) {}
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
+
+  /// Whether PowPass is to give stock's code back where it expands nothing.
+  bool KeepsSpares;
 };
 
 /// Inlines the held calls that remain, as the inliner would have.

@@ -1,6 +1,7 @@
 //===- Calls.cpp - Calls, and the intrinsics that all targets share -------===//
 
 #include "Translator.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
@@ -68,7 +69,9 @@ static uint64_t reflect(const CallInst &Call, const Function &Kernel) {
 }
 
 Scalars Translator::translateCall(const CallInst &Call) {
-  if (Call.isInlineAsm()) {
+  if (auto *Asm = dyn_cast<InlineAsm>(Call.getCalledOperand())) {
+    if (Asm->getAsmString().empty() && Asm->getConstraintString() == "=v,0")
+      return get(Call.getArgOperand(0));
     std::optional<Scalars> Result = Target == Family::NVPTX
                                         ? translateInlinePTX(*this, Call)
                                         : std::nullopt;

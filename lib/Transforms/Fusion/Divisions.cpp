@@ -39,10 +39,18 @@ static void join(Instruction &Division) {
     multiplyInstead(Division, B.CreateFDivFMF(one(Division), Root, &Division));
 }
 
+static void part(Instruction &Division, const Target &T) {
+  Division.setHasAllowContract(false);
+  if (joinsRoot(Division, T).has_value())
+    Division.setOperand(1, IRBuilder<>(&Division).CreateArithmeticFence(
+                               Division.getOperand(1), Division.getType()));
+}
+
 void gpuidx::settleDivisions(Function &F, const Target &T) {
   // Joining one changes the uses that others go by.
   SmallVector<std::pair<Instruction *, bool>> ByRoots;
-  MapVector<std::pair<BasicBlock *, Value *>, SmallVector<Instruction *>> ByDivisor;
+  MapVector<std::pair<BasicBlock *, Value *>, SmallVector<Instruction *>>
+      ByDivisor;
   for (Instruction &I : instructions(F))
     if (std::optional<bool> Joins = joinsRoot(I, T)) {
       ByRoots.emplace_back(&I, *Joins);
@@ -64,6 +72,5 @@ void gpuidx::settleDivisions(Function &F, const Target &T) {
     if (Joins)
       join(*I);
     else
-      I->setOperand(1, IRBuilder<>(I).CreateArithmeticFence(I->getOperand(1),
-                                                            I->getType()));
+      part(*I, T);
 }

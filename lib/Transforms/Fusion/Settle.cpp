@@ -34,6 +34,11 @@ bool gpuidx::isUnsettled(const Function &F) {
   return stateOf(F) == Unknown || stateOf(F) == Open;
 }
 
+void gpuidx::reopenFusions(Function &F) {
+  if (stateOf(F) == Settled)
+    F.removeFnAttr(State);
+}
+
 static bool ignoresFlags(const Function &F, const TargetMachine *BackEnd) {
   return (BackEnd && BackEnd->Options.AllowFPOpFusion == FPOpFusion::Fast) ||
          F.getFnAttribute("unsafe-fp-math").getValueAsBool();
@@ -54,13 +59,14 @@ public:
       Reorders |= isa<BinaryOperator>(I) && isa<FPMathOperator>(I) &&
                   (I.hasAllowReassoc() || I.hasAllowReciprocal());
       Reorders |= joinsRoot(I, T).has_value();
+      HasDot |= mayBecomeDot(I, T) && contracts(I);
     }
   }
 
   bool contracts(const Instruction &I) const {
     return IgnoresFlags || I.hasAllowContract();
   }
-  bool mayFuse() const { return HasSum && HasProduct; }
+  bool mayFuse() const { return HasDot || (HasSum && HasProduct); }
 
   /// Our own rule: the product in the sum's block that has the fewest uses.
   int likelyChoice(Instruction &Sum) const {
@@ -75,7 +81,8 @@ public:
     return Choice;
   }
 
-  bool IgnoresFlags, HasSum = false, HasProduct = false, Reorders = false;
+  bool IgnoresFlags, HasSum = false, HasProduct = false, HasDot = false,
+                     Reorders = false;
 };
 
 } // namespace
@@ -178,6 +185,9 @@ static bool decline(Function &F, Instruction *At, StringRef Why) {
 /// Whether stock's bits can be matched in F, or need not be. Reports it if not.
 static bool isKnown(Function &F, const Freedom &Free,
                     const StockChoices &Choices, bool Asked) {
+  if (Free.HasDot)
+    return decline(F, nullptr,
+                   "the back end may make one dot product of two sums");
   bool Reassociates = false;
   for (Instruction &I : instructions(F)) {
     if (!isSum(I))

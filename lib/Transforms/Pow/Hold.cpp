@@ -9,6 +9,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Calls.h"
+#include "Spare.h"
 #include "gpuidx/Target/MathLibrary.h"
 #include "gpuidx/Transforms/Pow.h"
 #include "llvm/ADT/SetVector.h"
@@ -78,6 +79,8 @@ PreservedAnalyses HoldPowPass::run(Module &M, ModuleAnalysisManager &AM) {
   const Target *T = Target::of(M);
   if (!T)
     return PreservedAnalyses::all();
+  if (KeepsSpares)
+    makeSpares(M, *T);
   // A helper that opts out must keep its pow after it is inlined into a kernel.
   auto &FAM = AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   bool Changed = inlinePowHelpers(M, *T, FAM, [&](const Function &F) {

@@ -11,6 +11,7 @@
 #include "gpuidx/Transforms/Pow.h"
 #include "Calls.h"
 #include "Expansion.h"
+#include "Spare.h"
 #include "gpuidx/Analysis/LaunchValues.h"
 #include "gpuidx/Target/MathLibrary.h"
 #include "gpuidx/Transforms/Fusion.h"
@@ -265,7 +266,7 @@ bool PowRewriter::run(ArrayRef<CallInst *> Calls) {
 
 PreservedAnalyses PowPass::run(Module &M, ModuleAnalysisManager &AM) {
   const Target *T = Target::of(M);
-  if (!T || all_of(M, [&](Function &F) { return powCalls(F, *T).empty(); }))
+  if (!T)
     return PreservedAnalyses::all();
 
   auto &FAM = AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
@@ -273,11 +274,14 @@ PreservedAnalyses PowPass::run(Module &M, ModuleAnalysisManager &AM) {
     return !optsOut(F) && !isUnsettled(F);
   });
   FunctionSet Protected = findProtected(M);
+  SmallVector<Function *> Expanded;
   for (Function &F : M) {
     SmallVector<CallInst *> Calls = powCalls(F, *T);
     // A wrapper that was inlined everywhere is not worth a remark.
-    if (!Calls.empty() && (!F.isDefTriviallyDead() || T->isKernel(F)))
-      Changed |= PowRewriter(F, *T, Opts, Protected.contains(&F)).run(Calls);
+    if (!Calls.empty() && (!F.isDefTriviallyDead() || T->isKernel(F)) &&
+        PowRewriter(F, *T, Opts, Protected.contains(&F)).run(Calls))
+      Expanded.push_back(&F);
   }
+  Changed |= resolveSpares(M, Expanded, FAM) || !Expanded.empty();
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }
