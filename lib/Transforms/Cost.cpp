@@ -212,14 +212,24 @@ unsigned gpuidx::estimateAllRegisters(Function &F, unsigned Depth) {
   return estimateRegisters(F) + Beside;
 }
 
+static uint64_t budget(const Function &Kernel, const Target &T,
+                       const Options &Opts) {
+  uint64_t Own = T.registerBudget(Kernel);
+  return Opts.MaxRegisters ? std::min(Own, Opts.MaxRegisters) : Own;
+}
+
 bool gpuidx::fitsRegisters(unsigned Estimate, const Function &Kernel,
                            const Target &T, const Options &Opts) {
   // docs/registers.md says how this was measured.
   constexpr unsigned Margin = 16;
-  uint64_t Budget = T.registerBudget(Kernel);
-  if (Opts.MaxRegisters)
-    Budget = std::min(Budget, Opts.MaxRegisters);
-  return Opts.RegistersAreChecked || Estimate + Margin <= Budget;
+  return Opts.RegistersAreChecked ||
+         Estimate + Margin <= budget(Kernel, T, Opts);
+}
+
+bool gpuidx::isCramped(Function &Kernel, const Target &T, const Options &Opts) {
+  constexpr unsigned UsualBudget = 64;
+  return budget(Kernel, T, Opts) < UsualBudget &&
+         !fitsRegisters(estimateAllRegisters(Kernel), Kernel, T, Opts);
 }
 
 bool gpuidx::hasIndexWork(Function &F) {

@@ -96,6 +96,9 @@ constexpr llvm::StringLiteral TooManyRegisters =
 /// spill, and to launch with the largest block that the kernel is meant for.
 bool fitsRegisters(unsigned Estimate, const llvm::Function &Kernel,
                    const Target &T, const Options &Opts);
+/// Whether Kernel is so near a low limit of its user's that any change, even to
+/// how its loops are unrolled, could make it spill.
+bool isCramped(llvm::Function &Kernel, const Target &T, const Options &Opts);
 
 } // namespace gpuidx
 

@@ -1,6 +1,7 @@
 //===- Passes.cpp - What the index passes share ---------------------------===//
 
 #include "gpuidx/Transforms/Passes.h"
+#include "Narrowing.h"
 #include "Notes.h"
 #include "Quotients.h"
 #include "gpuidx/Transforms/Fusion.h"
@@ -44,6 +45,12 @@ PreservedAnalyses ReportSkippedPass::run(Module &M, ModuleAnalysisManager &) {
       Report.missed("gpuidx", "OverBudget", nullptr,
                     "indices left alone: " + Twine(Size) +
                         " instructions are more than -gpuidx-budget allows");
+    if (!optsOut(F) && isCramped(F, *T, Opts)) {
+      F.addFnAttr(SkipAttribute);
+      Report.missed(
+          "gpuidx", "TooManyRegisters", nullptr,
+          "indices left alone: it could spill under its limit on registers");
+    }
     Report.emit(F);
   }
   return PreservedAnalyses::all();

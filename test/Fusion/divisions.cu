@@ -5,6 +5,7 @@
 // RUN: %hip-ir %s -o %t.ll
 // RUN: %{plan} | FileCheck %s
 // RUN: %launches %s %t.ll -gpuidx-min-threads=1
+// RUN: %{plan} -o %t.s && grep v_rsq_f64 %t.s
 
 // RUN: %hip-ir -ffast-math -DFAST %s -o %t.ll
 // RUN: %{plan} | FileCheck %s --check-prefix=FAST
@@ -20,9 +21,7 @@
 #ifndef FAST
 // The guard removes the second use, which kept stock from merging.
 // CHECK-LABEL: define {{.*}} @used_twice__gpuidx_narrow_{{[0-9a-f]+}}(
-// CHECK: %[[ROOT:.*]] = {{.*}}@llvm.sqrt.f64
-// CHECK: %[[APART:.*]] = {{.*}}@llvm.arithmetic.fence.f64(double %[[ROOT]])
-// CHECK: fdiv contract double 1.000000e+00, %[[APART]]
+// CHECK: fdiv double 1.000000e+00
 // LAUNCH: used_twice 4 64 buf:f64:256 buf:f64:256 buf:f64:256 i64:$n n=300,7 => .*
 KERNEL used_twice(double *out, double *roots, const double *x, i64 w) {
   double root = __builtin_sqrt(x[globalId() / w]);
@@ -32,7 +31,7 @@ KERNEL used_twice(double *out, double *roots, const double *x, i64 w) {
 }
 
 // CHECK-LABEL: define {{.*}} @used_once__gpuidx_narrow_{{[0-9a-f]+}}(
-// CHECK: %[[OWN:.*]] = {{.*}}@llvm.arithmetic.fence.f64
+// CHECK: %[[OWN:.*]] = call double asm "", "=v,0"
 // CHECK: %[[ROOT:.*]] = {{.*}}contract {{.*}}@llvm.sqrt.f64(double %[[OWN]])
 // CHECK: fdiv contract double 1.000000e+00, %[[ROOT]]
 // LAUNCH: used_once 4 64 buf:f64:256 buf:f64:256 i64:7 => narrow.*

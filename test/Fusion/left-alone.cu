@@ -10,7 +10,22 @@
 
 #include "device.h"
 
-#ifdef PLAIN
+#ifdef __HIP__
+// RUN: %hip-ir %s -o - | gpuidx-opt - --plan=%t.plan -o %t.s --report | FileCheck %s --check-prefix=HIP
+// HIP-LABEL: kernel dot
+// HIP-NEXT: left: left alone, to keep its float bits: the back end may make one dot product
+KERNEL dot(float *out, const _Float16 *x, const _Float16 *y, i64 w) {
+  i64 i = globalId() / w;
+  out[globalId()] = __builtin_fmaf(x[i], y[i], __builtin_fmaf(x[i + 1], y[i + 1], 1));
+}
+
+// HIP-LABEL: kernel one_product
+// HIP-NOT: left alone
+// HIP: done: variant
+KERNEL one_product(float *out, const _Float16 *x, const _Float16 *y, i64 w) {
+  out[globalId()] = __builtin_fmaf(x[globalId() / w], y[0], 1);
+}
+#elif defined(PLAIN)
 KERNEL axpy(float *y, const float *x, float a) { y[ID] += a * x[ID]; }
 #else
 // Unrolled, all rounds but the first of each trip fuse.
@@ -47,6 +62,35 @@ KERNEL approximate(float *out, const float *x, float d, i64 w) {
 // CHECK: done: variant
 KERNEL exact(float *out, const float *x, float d, i64 w) {
   out[globalId()] = x[globalId() / w] / d + 1;
+}
+
+// ptxas takes a product with a parameter past a branch, and no other.
+// CHECK-LABEL: kernel moved
+// CHECK-NEXT: left: left alone, to keep its float bits: the vendor's assembler
+KERNEL moved(float *out, float *other, const float *x, float a, i64 w) {
+  float product = x[ID] * a;
+  other[ID] = x[1] - product;
+  out[ID] = x[globalId() / w] - product;
+}
+
+// CHECK-LABEL: kernel not_moved
+// CHECK-NOT: left alone
+// CHECK: done: variant
+KERNEL not_moved(float *out, float *other, const float *x, i64 w) {
+  float product = x[ID] * x[0];
+  other[ID] = x[1] - product;
+  out[ID] = x[globalId() / w] - product;
+}
+
+// CHECK-LABEL: kernel high_half
+// CHECK-NEXT: left: left alone, to keep its float bits: the vendor's assembler
+KERNEL high_half(short *out, const short *x, short a, i64 w) {
+  short product, high;
+  int pair;
+  asm("{mul.f16 %0,%1,%2;\n}" : "=h"(product) : "h"(x[globalId() / w]), "h"(x[0]));
+  asm("{mov.b32 %0, {%1,%2};}\n" : "=r"(pair) : "h"(a), "h"(product));
+  asm("{.reg .f16 low,high;\n mov.b32 {low,high}, %1;\n mov.b16 %0, high;}\n" : "=h"(high) : "r"(pair));
+  asm("{sub.f16 %0,%1,%2;\n}" : "=h"(out[globalId()]) : "h"(high), "h"(a));
 }
 
 // Which lane of one product was fused does not show.

@@ -8,6 +8,7 @@
 // RUN: %hip-ir %s -o %t.hip.ll
 // RUN: %launches %s %t.hip.ll -gpuidx-min-threads=1
 // RUN: %launches %s %t.hip.ll -gpuidx-min-threads=1 --fma
+// RUN: gpuidx-opt %t.hip.ll --fma --plan=%t.plan -o %t.s
 // PTX-NOT: {{(add|sub)(.ftz)?.f(32|64)}}
 // PTX: .entry dot(
 // PTX: .entry two_products__gpuidx_
@@ -58,6 +59,12 @@ KERNEL parted(float *out, float *twice, const float *x, i64 w, i64 n) {
 KERNEL chain(double *out, const double *x, double a, double b, i64 n) {
   if (i64 i = globalId(); i < n)
     out[i] = a * b + x[i] * x[i] + x[i] / b;
+}
+
+// What is kept from fusing is the same in every thread.
+// LAUNCH: uniform 4 64 buf:f32:256 buf:f32:256 f32:1.1 i32:3 i64:7 => narrow.*
+KERNEL uniform(float *out, const float *x, float a, int m, i64 w) {
+  out[globalId()] = x[globalId() / w] - float(m) + a / float(m);
 }
 
 // A leaf is rounded on its way through shared memory, which the grain removes.

@@ -7,12 +7,12 @@
 
 // Launch bounds, with the margin and with ptxas.
 // RUN: %cuda-ir -DBOUNDED %s -o %t.ll
-// RUN: %{blind} | FileCheck %s --check-prefix=MARGIN --implicit-check-not="too little"
+// RUN: %{blind} | FileCheck %s --check-prefix=MARGIN --implicit-check-not=done:
 // RUN: llc -O3 -mcpu=sm_80 %t.out.ll -o %t.ptx && %{ptxas} 2>&1 | %{no-spills}
 // RUN: %{driver} | FileCheck %s --check-prefix=TAKEN-BACK
 // RUN: %{ptxas} 2>&1 | %{no-spills}
 // RUN: FileCheck %s --check-prefix=KEPT < %t.ptx
-// MARGIN: no variant 'narrow': it could spill
+// MARGIN: indices left alone: it could spill under its limit
 // TAKEN-BACK: no variant 'narrow_grain4': it would spill registers
 // KEPT: .entry bounded__gpuidx_narrow
 

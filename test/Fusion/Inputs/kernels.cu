@@ -28,3 +28,26 @@ KERNEL library_pow(float *out, const float *x, const float *y, i64 w, i64 n) {
   if (i64 i = globalId(); i < n)
     out[i] = powf(x[i], 7 * y[i / w]);
 }
+
+// Stock keeps this loop, which is short enough to unroll while pow is held.
+KERNEL pow_in_loop(float *out, const float *x, const float *y, i64 w, i64 n) {
+  if (i64 i = globalId(); i < n) {
+    float total = 1.1F * x[i];
+    for (int k = 0; k < 3; ++k)
+      total += y[k] * powf(x[i / (k + 1)], y[i / w]);
+    out[i] = total;
+  }
+}
+
+// NVPTX's back end knows the space of x, and so removes the branch.
+KERNEL known_space(float *out, const float *x, const float *y, i64 w, i64 n) {
+  if (i64 i = globalId(); i < n) {
+    float product = x[i] * x[0], scale = y[i / w];
+    out[i] = product + scale;
+#ifndef __HIP__
+    if (__nvvm_isspacep_global(x))
+#endif
+      out[n + i] = 1;
+    out[2 * n + i] = product - scale;
+  }
+}
