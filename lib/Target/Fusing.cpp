@@ -48,6 +48,10 @@ bool gpuidx::sharesReciprocals(const Target &T) {
   return T.kind() != Target::AIR;
 }
 
+bool gpuidx::heedsAccuracy(const Target &T) {
+  return T.kind() == Target::AMDGPU;
+}
+
 /// The addend of V, if that is a fused sum whose factors are widened halves.
 static const Value *addendToHalves(const Value *V) {
   auto *Call = dyn_cast<IntrinsicInst>(V);
@@ -97,9 +101,7 @@ std::optional<bool> gpuidx::joinsRoot(const Instruction &I, const Target &T) {
       (I.getType()->getScalarType()->isFloatTy() &&
        !I.hasMetadata(LLVMContext::MD_fpmath)))
     return std::nullopt;
-  return isReciprocal(I) &&
-         (Root->hasOneUse() ||
-          (Together && I.getType()->getScalarSizeInBits() == 16));
+  return isReciprocal(I) && Root->hasOneUse();
 }
 
 bool gpuidx::assemblerFuses(const Target &T) {
@@ -146,6 +148,14 @@ static Value *roundedInPTX(IRBuilderBase &B, Instruction &I, Value *X,
 
 /// AMDGPU's back end cannot compile llvm.arithmetic.fence of a uniform value.
 static Value *fenceInVGPR(IRBuilderBase &B, Value *X) {
+  // Not every longer vector has a class of registers.
+  if (auto *Vector = dyn_cast<FixedVectorType>(X->getType());
+      Vector && Vector->getNumElements() != 2) {
+    for (unsigned N = 0; N < Vector->getNumElements(); ++N)
+      X = B.CreateInsertElement(X, fenceInVGPR(B, B.CreateExtractElement(X, N)),
+                                N);
+    return X;
+  }
   auto *Identity = FunctionType::get(X->getType(), X->getType(), false);
   CallInst *Call = B.CreateCall(
       InlineAsm::get(Identity, "", "=v,0", /*hasSideEffects=*/false), X);
@@ -161,7 +171,11 @@ void gpuidx::keepRounded(Instruction &I, const Target &T, bool IgnoresFlags) {
       T.kind() == Target::AMDGPU &&
       match(&I, m_Intrinsic<Intrinsic::arithmetic_fence>(m_Value(X)))) {
     IRBuilder<> B(&I);
-    I.replaceAllUsesWith(fenceInVGPR(B, X));
+    // One that kept an operation scalar has done its job.
+    auto *Kept = dyn_cast<Instruction>(X);
+    I.replaceAllUsesWith(Kept && Kept->hasMetadata(LLVMContext::MD_fpmath)
+                             ? X
+                             : fenceInVGPR(B, X));
     I.eraseFromParent();
     return;
   }

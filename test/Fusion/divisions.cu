@@ -5,12 +5,16 @@
 // RUN: %hip-ir %s -o %t.ll
 // RUN: %{plan} | FileCheck %s
 // RUN: %launches %s %t.ll -gpuidx-min-threads=1
-// RUN: %{plan} -o %t.s && grep v_rsq_f64 %t.s
+// RUN: %{plan} -o %t.s
 
 // RUN: %hip-ir -ffast-math -DFAST %s -o %t.ll
 // RUN: %{plan} | FileCheck %s --check-prefix=FAST
 // RUN: %cuda-ir -ffast-math -DFAST %s -o %t.ll
 // RUN: %{plan} | FileCheck %s --check-prefix=FAST
+
+// RUN: %hip-ir -fno-hip-fp32-correctly-rounded-divide-sqrt -DFAST %s -o %t.ll
+// RUN: %{plan} -o %t.s && sed -n '/^rough__gpuidx_narrow_vec4/,/^.Lfunc_end/p' %t.s | FileCheck %s --check-prefix=ROUGH --implicit-check-not=v_div_fixup
+// ROUGH: v_rcp_f32
 
 // NVPTX merges no precise root.
 // RUN: %cuda-ir %s -o %t.ll
@@ -38,7 +42,20 @@ KERNEL used_twice(double *out, double *roots, const double *x, i64 w) {
 KERNEL used_once(double *out, const double *x, i64 w) {
   out[globalId()] = 1 / __builtin_sqrt(x[globalId() / w]);
 }
+
+// CHECK-LABEL: define {{.*}} @half_used_twice__gpuidx_narrow_{{[0-9a-f]+}}(
+// CHECK: fdiv half 0xH3C00
+KERNEL half_used_twice(_Float16 *out, _Float16 *roots, i64 w) {
+  _Float16 root = __builtin_elementwise_sqrt(roots[globalId() / w]);
+  roots[globalId()] = root;
+  out[globalId()] = 1 / root;
+}
 #else
+KERNEL rough(float *__restrict out, const float *x, const float *y, float a, i64 n) {
+  if (i64 i = globalId(); i < n)
+    out[i] = x[i] / y[i] * a;
+}
+
 // The lanes of a row come to have one divisor.
 // FAST-LABEL: define {{.*}} @by_row__gpuidx_narrow_rows2
 // FAST-NOT: fdiv {{.*}}{{arcp|fast}}

@@ -67,6 +67,14 @@ KERNEL uniform(float *out, const float *x, float a, int m, i64 w) {
   out[globalId()] = x[globalId() / w] - float(m) + a / float(m);
 }
 
+#ifdef __HIP__
+// No class of registers holds three halves.
+using Three = _Float16 __attribute__((ext_vector_type(3)));
+KERNEL three(Three *out, const Three *x, i64 w) {
+  out[globalId()] = x[globalId() / w] + x[0] / x[1];
+}
+#endif
+
 // A leaf is rounded on its way through shared memory, which the grain removes.
 // LAUNCH: dot 3 256 buf:f32:3 buf:f32:768 buf:f32:768 => warp256
 KERNEL dot(float *out, const float *x, const float *y) {

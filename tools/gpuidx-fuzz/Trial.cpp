@@ -169,8 +169,18 @@ static std::string kindOf(const plan::Variant &V) {
   return Kind;
 }
 
+static bool expectsNaN(const Launch &L, const Difference &D) {
+  ScalarType Type = L.Buffers[D.Buffer].Type;
+  return Type.isFloat() && std::isnan(Type.toDouble(D.Expected));
+}
+
 Error Trial::checkOne(Checker &C, const Launch &L, const plan::Plan *Plan) {
   Expected<Verdict> V = C.check(*Optimized, Plan, 0);
+  // A NaN's payload is not promised. With any tolerance, all NaNs are equal.
+  if (V && V->Values.First && expectsNaN(L, *V->Values.First))
+    if (Expected<Verdict> Loose = C.check(*Optimized, Plan, 1);
+        !Loose || !Loose->Values.WorstUlp)
+      V = std::move(Loose);
   // A variant's blocks may stand for more of the original's than have run.
   if (V.errorIsA<KernelFault>() || (V && V->OriginalUndefined)) {
     consumeError(V.takeError());

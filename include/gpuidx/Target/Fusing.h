@@ -17,6 +17,9 @@ bool hidesSum(const llvm::Instruction &I, const Target &T);
 /// multiplies by its reciprocal, but leaves a lone one.
 bool sharesReciprocals(const Target &T);
 
+/// Whether the back end picks a division's or a root's code by its `!fpmath`.
+bool heedsAccuracy(const Target &T);
+
 /// Whether I and its addend are fused sums of widened halves, of which the back
 /// end may make one dot product, with other bits, if it is free to fuse.
 bool mayBecomeDot(const llvm::Instruction &I, const Target &T);

@@ -46,6 +46,16 @@ static void part(Instruction &Division, const Target &T) {
                                Division.getOperand(1), Division.getType()));
 }
 
+/// VectorCombine forgets `!fpmath` when it joins the lanes of a grain.
+static void keepScalar(Instruction &I) {
+  Value *Fence =
+      IRBuilder<>(I.getNextNode()).CreateArithmeticFence(&I, I.getType());
+  I.replaceUsesWithIf(Fence, [&](Use &U) {
+    auto *By = cast<Instruction>(U.getUser());
+    return By != Fence && By->getOpcode() != Instruction::FDiv;
+  });
+}
+
 void gpuidx::settleDivisions(Function &F, const Target &T) {
   // Joining one changes the uses that others go by.
   SmallVector<std::pair<Instruction *, bool>> ByRoots;
@@ -73,4 +83,7 @@ void gpuidx::settleDivisions(Function &F, const Target &T) {
       join(*I);
     else
       part(*I, T);
+  for (Instruction &I : instructions(F))
+    if (heedsAccuracy(T) && I.hasMetadata(LLVMContext::MD_fpmath))
+      keepScalar(I);
 }

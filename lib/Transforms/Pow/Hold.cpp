@@ -9,6 +9,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Calls.h"
+#include "Exponent.h"
 #include "Spare.h"
 #include "gpuidx/Target/MathLibrary.h"
 #include "gpuidx/Transforms/Pow.h"
@@ -75,17 +76,24 @@ bool gpuidx::takesPartInPow(Function &F, const Target &T) {
   return F.hasFnAttribute(Held);
 }
 
+static bool isSureToExpand(const CallInst &Call) {
+  auto *Exponent = dyn_cast<Constant>(Call.getArgOperand(1));
+  return allowsApproximation(Call) ||
+         (Exponent && matchSmallExponent(*Exponent));
+}
+
 PreservedAnalyses HoldPowPass::run(Module &M, ModuleAnalysisManager &AM) {
   const Target *T = Target::of(M);
   if (!T)
     return PreservedAnalyses::all();
-  if (KeepsSpares)
-    makeSpares(M, *T);
   // A helper that opts out must keep its pow after it is inlined into a kernel.
   auto &FAM = AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   bool Changed = inlinePowHelpers(M, *T, FAM, [&](const Function &F) {
-    return !F.hasOptNone() && optsOut(F) && !T->isKernel(F);
+    return !F.hasOptNone() && !T->isKernel(F) &&
+           (optsOut(F) || (KeepsSpares && isPointedTo(F, *T)));
   });
+  if (KeepsSpares)
+    makeSpares(M, *T);
   for (Function &F : M) {
     for (CallInst *Call : powCalls(F, *T)) {
       Changed = true;
@@ -94,6 +102,8 @@ PreservedAnalyses HoldPowPass::run(Module &M, ModuleAnalysisManager &AM) {
         settle(*Call);
         continue;
       }
+      if (KeepsSpares && isPointedTo(F, *T) && !isSureToExpand(*Call))
+        continue;
       holdFunction(*Call->getCalledFunction());
       holdIfCalleeIsHeld(*Call);
       if (Function *Fallback = M.getFunction(libraryPowFor(*Call, *T)))
@@ -143,6 +153,8 @@ static bool release(CallInst &Call, FunctionAnalysisManager &FAM) {
   Call.removeFnAttr(Attribute::NoInline);
   Call.removeFnAttr(Attribute::NoMerge);
   const Function &Caller = *Call.getCaller(), &Pow = *Call.getCalledFunction();
+  if (Pow.isDeclaration())
+    return false;
   if (!Pow.hasFnAttribute(Attribute::AlwaysInline) &&
       (Call.isNoInline() || Caller.hasOptNone() || Caller.hasOptSize() ||
        !AttributeFuncs::areInlineCompatible(Caller, Pow)))

@@ -21,15 +21,18 @@
 using namespace llvm;
 using namespace gpuidx;
 
-/// On a spare, with its original's name. The first is for a function that can
-/// be entered otherwise than by a direct call in its module.
-static constexpr StringLiteral OfEntry = "gpuidx-spare-entry",
-                               OfHelper = "gpuidx-spare-helper";
+/// On a spare, with its original's name.
+static constexpr StringLiteral SpareOf = "gpuidx-spare-of";
 
 using Functions = SmallSetVector<Function *, 8>;
 
-bool gpuidx::isSpare(const Function &F) {
-  return F.hasFnAttribute(OfEntry) || F.hasFnAttribute(OfHelper);
+bool gpuidx::isSpare(const Function &F) { return F.hasFnAttribute(SpareOf); }
+
+bool gpuidx::isPointedTo(const Function &F, const Target &T) {
+  return !T.isKernel(F) &&
+         F.hasAddressTaken(nullptr, /*IgnoreCallbackUses=*/false,
+                           /*IgnoreAssumeLikeCalls=*/true,
+                           /*IngoreLLVMUsed=*/true);
 }
 
 static Function *callerOf(const Use &U) {
@@ -37,43 +40,68 @@ static Function *callerOf(const Use &U) {
   return Call && Call->isCallee(&U) ? Call->getFunction() : nullptr;
 }
 
-static void addCallers(Functions &All) {
+static void addCallers(Functions &All, function_ref<bool(Function &)> Only) {
   for (size_t Next = 0; Next < All.size(); ++Next)
     for (const Use &U : All[Next]->uses())
-      if (Function *Caller = callerOf(U))
+      if (Function *Caller = callerOf(U); Caller && Only(*Caller))
         All.insert(Caller);
 }
 
-/// With a second set of callers these would be inlined less readily.
-static void addPrivateCallees(Module &M, Functions &All,
-                              const Functions &Library) {
-  for (size_t Before = 0; std::exchange(Before, All.size()) != All.size();)
+/// Whether F, with its callees, is so small that all its calls are inlined.
+static bool isTiny(Function &F) {
+  constexpr unsigned MostInstructions = 200;
+  Functions All;
+  All.insert(&F);
+  unsigned Size = 0;
+  for (size_t Next = 0; Next < All.size() && Size <= MostInstructions; ++Next)
+    for (Instruction &I : instructions(All[Next])) {
+      // A loop may be unrolled first.
+      Size += I.hasMetadata(LLVMContext::MD_loop) ? MostInstructions : 1;
+      if (auto *Call = dyn_cast<CallBase>(&I);
+          Call && Call->getCalledFunction())
+        All.insert(Call->getCalledFunction());
+    }
+  return Size <= MostInstructions;
+}
+
+/// Whether a large local function is inlined depends on how many calls it has.
+/// So it gets a spare too, and so do all its callers.
+static void addLargeCallees(Module &M, Functions &All,
+                            function_ref<bool(Function &)> Only) {
+  for (size_t Before = 0; std::exchange(Before, All.size()) != All.size();) {
     for (Function &F : M)
-      if (F.hasLocalLinkage() && !F.use_empty() && !Library.contains(&F) &&
-          all_of(F.uses(), [&](Use &U) { return All.contains(callerOf(U)); }))
+      if (F.hasLocalLinkage() && !All.contains(&F) &&
+          any_of(F.uses(), [&](Use &U) { return All.contains(callerOf(U)); }) &&
+          Only(F) && !isTiny(F))
         All.insert(&F);
+    addCallers(All, Only);
+  }
 }
 
 void gpuidx::makeSpares(Module &M, const Target &T) {
+  auto CanHaveOne = [&](Function &F) { return !isPointedTo(F, T); };
   Functions Library, Wanted;
-  for (Function &F : M)
+  for (Function &F : make_filter_range(M, CanHaveOne))
     for (CallInst *Call : powCalls(F, T))
       if (Function *Pow = Call->getCalledFunction(); !Pow->isDeclaration()) {
         Library.insert(Pow);
         Wanted.insert(&F);
       }
-  addCallers(Wanted);
-  addPrivateCallees(M, Wanted, Library);
+  addCallers(Wanted, CanHaveOne);
+  addLargeCallees(M, Wanted, [&](Function &F) {
+    return CanHaveOne(F) && !Library.contains(&F);
+  });
 
   MapVector<Function *, Function *> Spares;
-  for (Function *F : Wanted) {
+  // In the module's order, which the inliner follows.
+  for (Function *F : to_vector(make_pointer_range(M))) {
+    if (!Wanted.contains(F))
+      continue;
     ValueToValueMapTy Map;
     Function *Spare = Spares[F] = CloneFunction(F, Map);
     Spare->setName("gpuidx_spare");
-    bool IsEntry =
-        !F->isDiscardableIfUnused() || F->hasAddressTaken() || T.isKernel(*F);
-    Spare->addFnAttr(IsEntry ? OfEntry : OfHelper, F->getName());
-    if (IsEntry)
+    Spare->addFnAttr(SpareOf, F->getName());
+    if (!F->isDiscardableIfUnused() || F->hasAddressTaken() || T.isKernel(*F))
       appendToCompilerUsed(M, Spare);
     if (!F->hasOptNone() && optsOut(*F))
       Spare->addFnAttr(SkipAttribute);
@@ -81,8 +109,10 @@ void gpuidx::makeSpares(Module &M, const Target &T) {
       settle(*Call);
   }
   for (auto [F, Spare] : Spares)
-    F->replaceUsesWithIf(
-        Spare, [](Use &U) { return callerOf(U) && isSpare(*callerOf(U)); });
+    F->replaceUsesWithIf(Spare, [&](Use &U) {
+      Function *Caller = callerOf(U);
+      return Caller && (isSpare(*Caller) || !CanHaveOne(*Caller));
+    });
 }
 
 static void moveBody(Function &From, Function &Into) {
@@ -97,60 +127,66 @@ static void moveBody(Function &From, Function &Into) {
   reopenFusions(Into);
 }
 
-/// The function that Spare is a copy of, if it is of this kind and still there.
-static Function *originalOf(Function &Spare, StringRef Kind) {
-  return Spare.getParent()->getFunction(
-      Spare.getFnAttribute(Kind).getValueAsString());
+/// Whether F may have other callers than LLVM sees, so that its parameters and
+/// its calling convention are still those that it was given.
+static bool hasFixedSignature(const Function &F) {
+  return !F.hasLocalLinkage() || F.hasAddressTaken();
+}
+
+/// Erases those of Candidates that no other function needs.
+static void eraseUnused(Functions Candidates, FunctionAnalysisManager &FAM) {
+  auto IsUsed = [&](Function *F) {
+    F->removeDeadConstantUsers();
+    return any_of(F->uses(),
+                  [&](Use &U) { return !Candidates.contains(callerOf(U)); });
+  };
+  for (auto *Used = find_if(Candidates, IsUsed); Used != Candidates.end();
+       Used = find_if(Candidates, IsUsed))
+    Candidates.erase(Used);
+  for (Function *F : Candidates) {
+    FAM.clear(*F, F->getName());
+    F->dropAllReferences();
+  }
+  for (Function *F : Candidates)
+    F->eraseFromParent();
 }
 
 bool gpuidx::resolveSpares(Module &M, ArrayRef<Function *> Expanded,
                            FunctionAnalysisManager &FAM) {
-  Functions Kept(Expanded.begin(), Expanded.end());
-  addCallers(Kept);
-  SmallVector<Function *> Spares;
-  for (Function &F : M)
-    if (isSpare(F))
-      Spares.push_back(&F);
-  if (Spares.empty())
-    return false;
-  removeFromUsedLists(M, [&](Constant *C) { return is_contained(Spares, C); });
-
-  // All of these that no other function refers to are erased.
-  Functions Doomed(Spares.begin(), Spares.end());
-  for (Function *Spare : Spares) {
-    if (Function *Helper = originalOf(*Spare, OfHelper);
-        Helper && Helper->isDiscardableIfUnused())
-      Doomed.insert(Helper);
-    Function *Entry = originalOf(*Spare, OfEntry);
-    if (!Entry)
+  Functions Kept(Expanded.begin(), Expanded.end()), Discardable;
+  addCallers(Kept, [](Function &) { return true; });
+  SmallVector<std::pair<Function *, Function *>> Replacements;
+  for (Function &Spare : make_filter_range(M, isSpare)) {
+    Discardable.insert(&Spare);
+    Function *Original =
+        M.getFunction(Spare.getFnAttribute(SpareOf).getValueAsString());
+    if (!Original)
       continue;
-    Spare->replaceAllUsesWith(Entry);
-    if (!Kept.contains(Entry) && !Entry->isDeclaration()) {
-      moveBody(*Spare, *Entry);
-      FAM.invalidate(*Entry, PreservedAnalyses::none());
-    }
+    if (Original->isDiscardableIfUnused() &&
+        !Target::of(M)->isKernel(*Original))
+      Discardable.insert(Original);
+    if (!Kept.contains(Original) && hasFixedSignature(*Original) &&
+        hasFixedSignature(Spare))
+      Replacements.emplace_back(&Spare, Original);
   }
-  auto IsUsed = [&](Function *F) {
-    F->removeDeadConstantUsers();
-    return any_of(F->uses(),
-                  [&](Use &U) { return !Doomed.contains(callerOf(U)); });
-  };
-  for (auto *Used = find_if(Doomed, IsUsed); Used != Doomed.end();
-       Used = find_if(Doomed, IsUsed))
-    Doomed.erase(Used);
-  for (Function *F : Doomed) {
-    FAM.clear(*F, F->getName());
-    F->dropAllReferences();
+  if (Discardable.empty())
+    return false;
+  removeFromUsedLists(M, [](Constant *C) {
+    return isa<Function>(C) && isSpare(*cast<Function>(C));
+  });
+  for (auto [Spare, Original] : Replacements) {
+    Spare->replaceAllUsesWith(Original);
+    if (!Spare->isDeclaration() && !Original->isDeclaration())
+      moveBody(*Spare, *Original);
+    FAM.invalidate(*Original, PreservedAnalyses::none());
   }
-  for (Function *F : Doomed)
-    F->eraseFromParent();
+  eraseUnused(Discardable, FAM);
 
   for (Function &F : make_filter_range(M, isSpare)) {
-    F.setLinkage(GlobalValue::InternalLinkage);
-    F.setName(F.getFnAttribute(F.hasFnAttribute(OfEntry) ? OfEntry : OfHelper)
-                  .getValueAsString());
-    F.removeFnAttr(OfEntry);
-    F.removeFnAttr(OfHelper);
+    if (!F.isDeclaration())
+      F.setLinkage(GlobalValue::InternalLinkage);
+    F.setName(F.getFnAttribute(SpareOf).getValueAsString());
+    F.removeFnAttr(SpareOf);
   }
   return true;
 }

@@ -9,6 +9,10 @@ namespace gpuidx {
 
 class Target;
 
+/// Whether F may be called through a pointer or an alias. Its code may then end
+/// up in any function, so it has no spare, and calls the spares of others.
+bool isPointedTo(const llvm::Function &F, const Target &T);
+
 /// Copies the functions that lead to a pow which M defines.
 void makeSpares(llvm::Module &M, const Target &T);
 bool isSpare(const llvm::Function &F);

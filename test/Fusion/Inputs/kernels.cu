@@ -39,15 +39,16 @@ KERNEL pow_in_loop(float *out, const float *x, const float *y, i64 w, i64 n) {
   }
 }
 
-// NVPTX's back end knows the space of x, and so removes the branch.
-KERNEL known_space(float *out, const float *x, const float *y, i64 w, i64 n) {
+static __device__ float raise(float x, float y) { return powf(x, y); }
+static __device__ float apply(float (*f)(float, float), float x, float y) {
+  return f(x, y);
+}
+
+KERNEL pow_by_pointer(float *out, const float *x, const float *y, i64 w, i64 n) {
   if (i64 i = globalId(); i < n) {
-    float product = x[i] * x[0], scale = y[i / w];
-    out[i] = product + scale;
-#ifndef __HIP__
-    if (__nvvm_isspacep_global(x))
-#endif
-      out[n + i] = 1;
-    out[2 * n + i] = product - scale;
+    float total = 1.1F * x[i];
+    for (int k = 0; k < 3; ++k)
+      total += y[k] * apply(raise, x[i / (k + 1)], y[i / w]);
+    out[i] = total;
   }
 }

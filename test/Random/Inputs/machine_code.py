@@ -127,14 +127,16 @@ def verdict(
     stock: isatrace.Kernel,
     ours: dict[str, isatrace.Kernel],
     plan: Path,
+    merges_root: bool,
 ) -> str:
     given = {"grid": launch.grid, "block": launch.block, "args": [a.hex() for a in launch.args]}
     threads = launch.threads()
     baseline = launch.trace(stock, given, threads)
     in_place = launch.trace(ours["kernel"], given, threads)
-    if not baseline.items() <= expected.items():
-        right = in_place.items() <= expected.items()
-        return "wrong only with stock LLVM" if right else "wrong with stock LLVM too"
+    as_written = baseline.items() <= expected.items()
+    if not as_written and in_place.items() <= expected.items() and not merges_root:
+        return "wrong only with stock LLVM"
+    like_stock = "same as stock's merged root" if merges_root else "wrong with stock LLVM too"
     if in_place != baseline:
         return "WRONG in place"
 
@@ -144,7 +146,9 @@ def verdict(
     variant = ours[chosen["kernel"]]
     if chosen["grain"] == 1 and (chosen["grid"], chosen["block"]) == (launch.grid, launch.block):
         same = chosen["kernel"] == "kernel" or launch.trace(variant, chosen, threads) == baseline
-        return "same" if same else "WRONG planned"
+        return "WRONG planned" if not same else "same" if as_written else like_stock
+    if not as_written:
+        return like_stock
     if not launch.is_whole:
         return "same in place; the grain was not traced"
     count = volume(chosen["grid"]) * volume(chosen["block"])
@@ -164,6 +168,8 @@ def check(source: Path, scratch: Path) -> Iterator[str]:
     if "air64" in text or "; threads: independent" not in text:
         return
     options = re.findall("; options:(.*)", text)[0].split()
+    # The CPU device divides by a root where AMDGPU takes its reciprocal in one step.
+    merges_root = "amdgcn" in text and "fdiv contract double 1.0" in text
     code, plan = scratch / ("k.ptx" if "nvptx64" in text else "k.s"), scratch / "k.plan"
     run("gpuidx-opt", source, "--stock", "-o", code)
     stock = isatrace.load(code)["kernel"]
@@ -185,7 +191,7 @@ def check(source: Path, scratch: Path) -> Iterator[str]:
     for number, (launch, report) in enumerate(zip(launches, reports, strict=True)):
         expected = launch.expected(report["original"].get("buffers", {}))
         try:
-            result = verdict(launch, expected, stock, ours, plan)
+            result = verdict(launch, expected, stock, ours, plan, merges_root)
         except isatrace.TraceError as error:
             result = "not traced"
             print(f"{source.name}: {error}", file=sys.stderr)
