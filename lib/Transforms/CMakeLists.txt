@@ -9,9 +9,10 @@ gpuidx_add_library(GPUIdxTransforms
     Div.cpp
     Fusion/Copy.cpp
     Fusion/Divisions.cpp
-  Fusion/Plain.cpp
+    Fusion/Plain.cpp
     Fusion/Settle.cpp
     Fusion/Stock.cpp
+    Fusion/Trail.cpp
     Grain/Accesses.cpp
     Grain/Combiner.cpp
     Grain/Cut.cpp

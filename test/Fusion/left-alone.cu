@@ -25,6 +25,24 @@ KERNEL dot(float *out, const _Float16 *x, const _Float16 *y, i64 w) {
 KERNEL one_product(float *out, const _Float16 *x, const _Float16 *y, i64 w) {
   out[globalId()] = __builtin_fmaf(x[globalId() / w], y[0], 1);
 }
+
+// The back end sees one vector of sums.
+// HIP-LABEL: kernel neighbours
+// HIP-NOT: left alone
+// HIP: done: variant
+KERNEL neighbours(float *__restrict out, const float *x, float a, float b, i64 w) {
+  i64 i = globalId() / w * 2;
+  out[globalId() * 2] = a * x[i] + b * x[i + 8];
+  out[globalId() * 2 + 1] = a * x[i + 1] + b * x[i + 9];
+}
+
+// One instruction fuses and narrows.
+// HIP-LABEL: kernel narrowed
+// HIP-NOT: left alone
+// HIP: done: variant
+KERNEL narrowed(_Float16 *out, const float *x, float a, float b, i64 w) {
+  out[globalId()] = a * x[globalId() / w] + b * x[globalId()];
+}
 #elif defined(PLAIN)
 KERNEL axpy(float *y, const float *x, float a) { y[ID] += a * x[ID]; }
 #else
@@ -48,6 +66,15 @@ KERNEL decay_rolled(float *out, const float *x, float rate, i64 w, int n) {
   for (int k = 0; k < n; ++k)
     level = (level + x[k]) * rate;
   out[globalId() / w] = level;
+}
+
+// The back end hoists this sum, and fuses it before it selects instructions.
+// CHECK-LABEL: kernel ramp
+// CHECK-NOT: left alone
+// CHECK: done: variant
+KERNEL ramp(float *out, int n, float start, float step) {
+  if (ID < n)
+    out[ID] = start + step * float(ID);
 }
 
 // ptxas fuses the multiply that ends an approximate division.

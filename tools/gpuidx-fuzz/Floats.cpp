@@ -99,6 +99,37 @@ Val fuzz::sumOfProducts(Random &R, Emitter &E, Expressions &X, const Val &Index,
   return E.get(Total);
 }
 
+std::vector<Val>
+fuzz::neighbouringSums(Random &R, Emitter &E, unsigned Lanes, const Val &Shared,
+                       function_ref<Val(unsigned, unsigned)> Load) {
+  std::vector<Val> Sums;
+  uint64_t Seed = R.next();
+  unsigned ChangeChance = R.oneOf({0, 10, 25});
+  for (unsigned Lane = 0; Lane < Lanes; ++Lane) {
+    Random Form(Seed);
+    auto Choose = [&](unsigned Chance) {
+      return Form.percent(Chance) != R.percent(ChangeChance);
+    };
+    auto Term = [&] {
+      Val Left = Load(Form.between(0, 2), Lane);
+      Val Right = Load(Form.between(0, 2), Lane ^ Choose(10));
+      Val Product =
+          E.binary("fmul contract", Left, Choose(30) ? Shared : Right);
+      return Choose(20) ? Left : Product;
+    };
+    Val Total = Term();
+    for (int Steps = Form.between(1, 3); Steps; --Steps) {
+      Val Next = Term();
+      if (Choose(50))
+        std::swap(Total, Next);
+      Total =
+          E.binary(Choose(30) ? "fsub contract" : "fadd contract", Total, Next);
+    }
+    Sums.push_back(Total);
+  }
+  return Sums;
+}
+
 Val fuzz::crowdRegisters(Emitter &E, unsigned Count,
                          function_ref<Val(unsigned)> Load) {
   std::vector<Val> Values{Load(0)};

@@ -49,6 +49,7 @@ private:
 
   // Writing.
   void write(const Val &Index, const Val &Value);
+  void neighbours(const Val &Index);
   void scatter(const Val &Index);
   void statement(const Val &Index, std::vector<Val> &Pool);
   void elementwise();
@@ -369,6 +370,22 @@ void Generator::write(const Val &Index, const Val &Value) {
   E.set(Place, Distinct && R.percent(20) ? sum(E.get(Place), Value) : Value);
 }
 
+void Generator::neighbours(const Val &Index) {
+  ScalarType Type = *ScalarType::named("f32");
+  Val Shared = gather(Index, Type);
+  Array Source = E.buffer(Type), Out = E.buffer(Type);
+  Val First = E.binary("mul", E.resize(Index, 64, X.Signed), constant(64, 4));
+  auto At = [&](const Array &Buffer, unsigned N) {
+    return X.element(Buffer, E.binary("add", First, constant(64, N)));
+  };
+  std::vector<Val> Sums = neighbouringSums(
+      R, E, R.between(2, 4), Shared, [&](unsigned Row, unsigned Lane) {
+        return E.get(At(Source, Row * 8 + Lane));
+      });
+  for (auto [Lane, Sum] : enumerate(Sums))
+    E.set(At(Out, Lane), Sum);
+}
+
 void Generator::scatter(const Val &Index) {
   Val Offset = stridedOffset(unravel(Index), 1);
   Array Out = E.buffer(*ScalarType::named("i32"));
@@ -378,7 +395,9 @@ void Generator::scatter(const Val &Index) {
 
 void Generator::statement(const Val &Index, std::vector<Val> &Pool) {
   int Choice = R.between(-25, 99);
-  if (Choice < 0) {
+  if (Choice < -20) {
+    neighbours(Index);
+  } else if (Choice < 0) {
     write(Index, floats(Index));
   } else if (Choice < 42) {
     ScalarType Type = elementType();

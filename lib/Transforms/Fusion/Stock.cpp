@@ -2,24 +2,23 @@
 //
 // The answer depends on unrolling, vectorizing, the back end's sinking and its
 // splitting of blocks, so no rule of ours could give it. A copy goes through
-// all of those instead. Each float operation has a source line of its own
-// there, which stands for it through every pass and in the machine code.
+// all of those instead.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Stock.h"
+#include "Trail.h"
 #include "gpuidx/Target/Fusing.h"
 #include "gpuidx/Transforms/Pipeline.h"
 #include "gpuidx/Transforms/Pow.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/Passes.h"
+#include "llvm/CodeGen/StackProtector.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
-#include "llvm/IR/DIBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/LegacyPassManager.h"
-#include "llvm/IR/MemoryModelRelaxationAnnotations.h"
 #include "llvm/Support/Regex.h"
 #include "llvm/Target/TargetMachine.h"
 
@@ -33,44 +32,30 @@ Instruction *gpuidx::productIn(Value *V) {
   return I && I->getOpcode() == Instruction::FMul ? I : nullptr;
 }
 
-static bool isFollowed(const Instruction &I) {
-  return isSum(I) || I.getOpcode() == Instruction::FMul;
-}
-
 namespace {
 
-/// Sums and products of the input.
-using Origins = SmallVector<Instruction *, 2>;
-
-/// Knows which operations of the input those of the copy stand for.
-class Trail {
+class Preparer final : public FunctionPass {
 public:
-  Trail(ArrayRef<Function *> Functions, ValueToValueMapTy &Map, Module &Copy);
+  explicit Preparer(Trail &Path) : FunctionPass(ID), Path(Path) {}
 
-  Origins originsOf(const DebugLoc &At) const {
-    // An inlined pow is judged by its own copy.
-    return At && !At.getInlinedAt() ? Lines[At.getLine()] : Origins();
+  void getAnalysisUsage(AnalysisUsage &Usage) const override {
+    Usage.setPreservesAll();
   }
-  /// Renews F's lines, which hoisting drops and merging mixes up.
-  void renew(Function &F);
-  /// A vector gets the line of one of its lanes, but the union of their memory
-  /// model annotations. These two move the origins there and back.
-  void annotate(Function &F);
-  void readAnnotations(Function &F);
+  bool runOnFunction(Function &F) override {
+    Path.prepareSelection(F);
+    return false;
+  }
 
 private:
-  void setOrigins(Instruction &I, Origins From);
-
-  std::vector<Origins> Lines{{}};
-  DenseMap<const Function *, std::vector<std::pair<WeakTrackingVH, unsigned>>>
-      Successors;
+  static inline char ID;
+  Trail &Path;
 };
 
 /// Reads the choices off the machine instructions, just after their selection.
 class Reader final : public MachineFunctionPass {
 public:
-  Reader(const Trail &Path, StockChoices &Result)
-      : MachineFunctionPass(ID), Path(Path), Result(Result) {}
+  Reader(const Trail &Path, StockChoices &Result, BitVector &Unread)
+      : MachineFunctionPass(ID), Path(Path), Result(Result), Unread(Unread) {}
 
   void getAnalysisUsage(AnalysisUsage &Usage) const override {
     Usage.setPreservesAll();
@@ -89,18 +74,22 @@ private:
   static inline char ID;
   const Trail &Path;
   StockChoices &Result;
+  /// The final sums that no instruction has accounted for.
+  BitVector &Unread;
 };
 
 /// A back end's passes with a Reader among them. Those that follow it are left
 /// out unless the assembly is wanted.
 class ReadingPasses final : public legacy::PassManager {
 public:
-  ReadingPasses(std::unique_ptr<Reader> Read, bool ToTheEnd)
-      : Read(std::move(Read)), ToTheEnd(ToTheEnd) {}
+  ReadingPasses(Trail &Path, std::unique_ptr<Reader> Read, bool ToTheEnd)
+      : Path(Path), Read(std::move(Read)), ToTheEnd(ToTheEnd) {}
 
   void add(Pass *Next) override {
     if (!Read && !ToTheEnd && !Next->getAsImmutablePass())
       return Unused.emplace_back(Next), void();
+    if (Next->getPassID() == &StackProtector::ID) // The last one on IR.
+      PassManager::add(new Preparer(Path));
     bool Selected = Read && Next->getPassID() == &FinalizeISelID;
     PassManager::add(Next);
     if (Selected)
@@ -108,91 +97,13 @@ public:
   }
 
 private:
+  Trail &Path;
   std::unique_ptr<Reader> Read;
   bool ToTheEnd;
   std::vector<std::unique_ptr<Pass>> Unused;
 };
 
 } // namespace
-
-Trail::Trail(ArrayRef<Function *> Functions, ValueToValueMapTy &Map,
-             Module &Copy) {
-  DIBuilder Debug(Copy);
-  DIFile *File = Debug.createFile("copy", "");
-  Debug.createCompileUnit(dwarf::DW_LANG_C, File, "", /*isOptimized=*/true, "",
-                          0, "", DICompileUnit::NoDebug);
-  for (Function *F : Functions) {
-    auto *Twin = cast<Function>(Map[F]);
-    Twin->setSubprogram(Debug.createFunction(
-        File, "", "", File, 0,
-        Debug.createSubroutineType(Debug.getOrCreateTypeArray({})), 0,
-        DINode::FlagZero, DISubprogram::SPFlagDefinition));
-    for (Instruction &I : instructions(F)) {
-      auto *Own = cast<Instruction>(Map[&I]);
-      setOrigins(*Own, isFollowed(I) ? Origins{&I} : Origins());
-      if (isFollowed(I))
-        Successors[Twin].emplace_back(Own, Lines.size() - 1);
-    }
-  }
-  Debug.finalize();
-}
-
-void Trail::setOrigins(Instruction &I, Origins From) {
-  unsigned Line = From.empty() ? 0 : Lines.size();
-  if (Line)
-    Lines.push_back(std::move(From));
-  I.setDebugLoc(DILocation::get(I.getContext(), Line, 0,
-                                I.getFunction()->getSubprogram()));
-}
-
-static void unite(Origins &Into, const Origins &More) {
-  for (Instruction *I : More)
-    if (!is_contained(Into, I))
-      Into.push_back(I);
-}
-
-void Trail::renew(Function &F) {
-  for (auto &[Now, Line] : Successors[&F])
-    if (auto *I = dyn_cast_or_null<Instruction>(Now); I && isFollowed(*I)) {
-      Origins All = originsOf(I->getDebugLoc());
-      unite(All, Lines[Line]);
-      setOrigins(*I, All);
-    }
-  // An instruction that is selected along with these may get their line.
-  for (Instruction &I : instructions(F))
-    if (isa<UnaryOperator, FPTruncInst, InsertElementInst, ExtractElementInst>(
-            I)) {
-      Origins All;
-      for (Value *Operand : I.operands())
-        if (auto *From = dyn_cast<Instruction>(Operand))
-          unite(All, originsOf(From->getDebugLoc()));
-      setOrigins(I, All);
-    }
-}
-
-void Trail::annotate(Function &F) {
-  renew(F);
-  for (Instruction &I : instructions(F))
-    if (const DebugLoc &At = I.getDebugLoc(); isFollowed(I))
-      I.setMetadata(LLVMContext::MD_mmra,
-                    MMRAMetadata::getTagMD(
-                        F.getContext(), "line",
-                        utostr(originsOf(At).empty() ? 0 : At.getLine())));
-}
-
-void Trail::readAnnotations(Function &F) {
-  for (Instruction &I : instructions(F)) {
-    if (!isFollowed(I))
-      continue;
-    Origins All;
-    for (auto [Prefix, Text] :
-         MMRAMetadata(I.getMetadata(LLVMContext::MD_mmra)))
-      if (unsigned Line; to_integer(Text, Line))
-        unite(All, Lines[Line]);
-    I.setMetadata(LLVMContext::MD_mmra, nullptr);
-    setOrigins(I, All);
-  }
-}
 
 static StringRef nameOf(const MachineInstr &MI) {
   return MI.getMF()->getSubtarget().getInstrInfo()->getName(MI.getOpcode());
@@ -214,7 +125,7 @@ bool Reader::comesFrom(const MachineOperand &Operand, Instruction *Product,
     return false;
   static const Regex Passing("^(COPY|REG_SEQUENCE|INSERT_SUBREG)$|NEG|XOR|CVT");
   if (!Passing.match(nameOf(*Def)))
-    return is_contained(Path.originsOf(Def->getDebugLoc()), Product);
+    return is_contained(Path.originsOf(Def->getDebugLoc()).Input, Product);
   return any_of(Def->explicit_uses(), [&](const MachineOperand &Source) {
     return comesFrom(Source, Product, Depth + 1);
   });
@@ -226,6 +137,9 @@ std::optional<int> Reader::fusedOperand(const MachineInstr &Fma,
               *Right = productIn(Sum.getOperand(1));
   auto Inputs =
       to_vector(make_filter_range(Fma.explicit_uses(), isRegisterUse));
+  // One that writes half of a register takes the other half last.
+  if (static const Regex Half("MIX(LO|HI)"); Half.match(nameOf(Fma)))
+    Inputs.pop_back();
   if ((!Left && !Right) || Inputs.empty())
     return std::nullopt;
   // Two lanes or two signs of one product cannot be told apart.
@@ -254,11 +168,17 @@ bool Reader::runOnMachineFunction(MachineFunction &MF) {
   static const Regex Fuses("FMA([^X]|$)"), Rounds("ADD|SUB|MAD|MAC");
   DenseMap<Instruction *, std::optional<int>> Seen;
   for (MachineBasicBlock &Block : MF)
-    for (MachineInstr &MI : Block)
-      for (Instruction *Sum : Path.originsOf(MI.getDebugLoc())) {
-        bool IsFma = Fuses.match(nameOf(MI));
-        if (!isSum(*Sum) || !isTargetSpecificOpcode(MI.getOpcode()) ||
-            !(IsFma || Rounds.match(nameOf(MI))))
+    for (MachineInstr &MI : Block) {
+      const Trail::Origins &From = Path.originsOf(MI.getDebugLoc());
+      if (From.Input.empty() || !isTargetSpecificOpcode(MI.getOpcode()))
+        continue;
+      bool IsFma = Fuses.match(nameOf(MI));
+      if (!IsFma && !Rounds.match(nameOf(MI)))
+        continue;
+      for (unsigned Final : From.Final)
+        Unread.reset(Final);
+      for (Instruction *Sum : From.Input) {
+        if (!isSum(*Sum))
           continue;
         std::optional<int> Choice =
             IsFma ? fusedOperand(MI, *Sum) : StockChoices::Apart;
@@ -266,6 +186,7 @@ bool Reader::runOnMachineFunction(MachineFunction &MF) {
             Entry->second != Choice)
           Entry->second.reset();
       }
+    }
   for (auto [Sum, Choice] : Seen)
     if (Choice)
       Result.Fused[Sum] = *Choice;
@@ -295,17 +216,18 @@ static void optimize(Module &Copy, Trail &Path, const StockCompiler &Stock) {
   Builder.registerFunctionAnalyses(Functions);
   Builder.registerLoopAnalyses(Loops);
   Builder.crossRegisterProxies(Loops, Functions, Components, Modules);
-  ModulePassManager Passes;
-  Passes.addPass(ReleasePowPass());
+  Modules.invalidate(Copy, ReleasePowPass().run(Copy, Modules));
+  for (Function &F : Copy)
+    Path.disownInlined(F);
   if (Stock.Level != OptimizationLevel::O0)
-    Passes.addPass(Builder.buildModuleOptimizationPipeline(
-        Stock.Level, ThinOrFullLTOPhase::None));
-  Passes.run(Copy, Modules);
+    Builder
+        .buildModuleOptimizationPipeline(Stock.Level, ThinOrFullLTOPhase::None)
+        .run(Copy, Modules);
 }
 
 /// Returns the assembly, if T's assembler fuses.
 static SmallString<0> select(Module &Copy, const gpuidx::Target &T,
-                             TargetMachine &BackEnd,
+                             TargetMachine &BackEnd, Trail &Path,
                              std::unique_ptr<Reader> Read) {
   // `opt` asks for no optimization of machine code, since it makes none.
   CodeGenOptLevel Level = BackEnd.getOptLevel();
@@ -315,7 +237,7 @@ static SmallString<0> select(Module &Copy, const gpuidx::Target &T,
   SmallString<0> Assembly;
   raw_svector_ostream Stream(Assembly);
   {
-    ReadingPasses Passes(std::move(Read), assemblerFuses(T));
+    ReadingPasses Passes(Path, std::move(Read), assemblerFuses(T));
     Passes.add(new TargetLibraryInfoWrapperPass(BackEnd.getTargetTriple()));
     if (!BackEnd.addPassesToEmitFile(Passes, Stream, nullptr,
                                      CodeGenFileType::AssemblyFile))
@@ -348,14 +270,21 @@ StockChoices gpuidx::askStock(ArrayRef<Function *> Functions,
 
   StockChoices Result;
   for (auto [F, Twin] : zip(Functions, Twins)) {
-    Path.renew(*Twin);
+    Path.finish(*Twin, *F);
     // These may vanish without a trace, and no harm is done.
     for (Instruction &I : instructions(F))
       if (isSum(I) && none_of(I.operands(), productIn))
         Result.Fused[&I] = StockChoices::Apart;
   }
+  BitVector Unread(Path.finalSums().size(), true);
   SmallString<0> Assembly =
-      select(*Copy, T, *Stock.BackEnd, std::make_unique<Reader>(Path, Result));
+      select(*Copy, T, *Stock.BackEnd, Path,
+             std::make_unique<Reader>(Path, Result, Unread));
+  // A sum is not known while one of its copies is not.
+  for (unsigned Final : Unread.set_bits())
+    for (Instruction *Sum : Path.finalSums()[Final].Input)
+      if (any_of(Sum->operands(), productIn))
+        Result.Fused.erase(Sum);
   StringRef Rest = Assembly;
   for (auto [F, Twin] : zip(Functions, Twins))
     if (assemblerFuses(T) &&

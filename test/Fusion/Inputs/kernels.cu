@@ -52,3 +52,25 @@ KERNEL pow_by_pointer(float *out, const float *x, const float *y, i64 w, i64 n) 
     out[i] = total;
   }
 }
+
+// On gfx942 the vectorized rounds and the last one fuse different products.
+KERNEL vector_rounds(float *__restrict out, const float *x, const float *y,
+                     i64 w, i64 n) {
+  i64 i = globalId();
+  out += i * 8, x += i / w * 32, y += i % w * 32;
+  for (int k = 0; k < n; ++k)
+    out[k] = y[k] * y[k] + y[k] * y[k] - x[k] * y[k];
+}
+
+// The second lane's product is rounded, along with the others' y * 1.
+KERNEL filled_lanes(_Float16 *__restrict out, const _Float16 *x,
+                    const _Float16 *y, i64 w, i64 n) {
+  i64 i = globalId();
+  const _Float16 a = x[1000];
+  out += i * 8, x += i / w * 32, y += i % w * 32;
+  _Float16 first = y[0] - x[16] * x[0] + x[0] * a;
+  _Float16 second = x[1] * x[17] - y[1] + x[1] * a;
+  _Float16 third = y[2] - x[2] * x[18] + x[2] * a;
+  _Float16 fourth = y[3] - x[3] * x[19] + x[3] * a;
+  out[0] = first, out[1] = second, out[2] = third, out[3] = fourth;
+}
