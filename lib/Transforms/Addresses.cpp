@@ -14,8 +14,10 @@ using namespace gpuidx;
 static constexpr unsigned MostArrays = 16;
 /// Indices stop short of wrapping, so that a grain can add to them.
 static constexpr Interval ByteOffsets{0, Unsigned32.Hi - UINT16_MAX};
-
-static constexpr Interval SignedIndices{Signed32.Lo, Signed32.Hi - UINT16_MAX};
+/// The distance between two must fit too: LLVM 22's strength reduction takes it
+/// in 32 bits, and adds it to the first address.
+static constexpr Interval SignedIndices{Signed32.Lo / 2,
+                                        Signed32.Hi / 2 - UINT16_MAX};
 
 /// Whether Pointer is used as an address, and not only to compute others.
 static bool isFinal(const Value *Pointer) {

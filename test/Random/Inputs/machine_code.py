@@ -127,16 +127,20 @@ def verdict(
     stock: isatrace.Kernel,
     ours: dict[str, isatrace.Kernel],
     plan: Path,
-    merges_root: bool,
+    cause: str | None,
 ) -> str:
+    """`cause` is why the CPU device may compute other float bits than stock's code."""
     given = {"grid": launch.grid, "block": launch.block, "args": [a.hex() for a in launch.args]}
     threads = launch.threads()
     baseline = launch.trace(stock, given, threads)
     in_place = launch.trace(ours["kernel"], given, threads)
-    as_written = baseline.items() <= expected.items()
-    if not as_written and in_place.items() <= expected.items() and not merges_root:
+    differing = {launch.buffers[n].kind for (n, _), _ in baseline.items() - expected.items()}
+    as_written = not differing
+    if not differing <= {"f32", "f64"}:
+        cause = None
+    if not as_written and in_place.items() <= expected.items() and not cause:
         return "wrong only with stock LLVM"
-    like_stock = "same as stock's merged root" if merges_root else "wrong with stock LLVM too"
+    like_stock = f"same as stock, {cause}" if cause else "wrong with stock LLVM too"
     if in_place != baseline:
         return "WRONG in place"
 
@@ -153,7 +157,10 @@ def verdict(
         return "same in place; the grain was not traced"
     count = volume(chosen["grid"]) * volume(chosen["block"])
     stores = launch.trace(variant, chosen, sorted({0, count // 2, count - 1}))
-    return "same" if stores.items() <= expected.items() else "WRONG with a grain"
+    if stores.items() <= expected.items():
+        return "same"
+    whole = launch.trace(stock, given, list(range(volume(launch.grid) * volume(launch.block))))
+    return like_stock if stores.items() <= whole.items() else "WRONG with a grain"
 
 
 def is_crowded(ours: isatrace.Kernel, stock: isatrace.Kernel) -> bool:
@@ -168,12 +175,15 @@ def check(source: Path, scratch: Path) -> Iterator[str]:
     if "air64" in text or "; threads: independent" not in text:
         return
     options = re.findall("; options:(.*)", text)[0].split()
-    # The CPU device divides by a root where AMDGPU takes its reciprocal in one step.
-    merges_root = "amdgcn" in text and "fdiv contract double 1.0" in text
     code, plan = scratch / ("k.ptx" if "nvptx64" in text else "k.s"), scratch / "k.plan"
     run("gpuidx-opt", source, "--stock", "-o", code)
     stock = isatrace.load(code)["kernel"]
-    run("gpuidx-opt", source, f"--plan={plan}", "-o", code, *options)
+    remarks = run("gpuidx-opt", source, f"--plan={plan}", "--report", "-o", code, *options)
+    cause = None
+    if "to keep its float bits" in remarks:
+        cause = "whose fusing is not known"
+    elif "amdgcn" in text and "fdiv contract double 1.0" in text:
+        cause = "which merges a root"
     ours = isatrace.load(code)
     yield "kernels"
     for name in (name for name, version in ours.items() if is_crowded(version, stock)):
@@ -191,7 +201,7 @@ def check(source: Path, scratch: Path) -> Iterator[str]:
     for number, (launch, report) in enumerate(zip(launches, reports, strict=True)):
         expected = launch.expected(report["original"].get("buffers", {}))
         try:
-            result = verdict(launch, expected, stock, ours, plan, merges_root)
+            result = verdict(launch, expected, stock, ours, plan, cause)
         except isatrace.TraceError as error:
             result = "not traced"
             print(f"{source.name}: {error}", file=sys.stderr)
