@@ -2,7 +2,9 @@
 
 #include "Trail.h"
 #include "Stock.h"
+#include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/IR/CFG.h"
 #include "llvm/IR/DIBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
@@ -15,7 +17,7 @@ static bool isFollowed(const Instruction &I) {
   return isSum(I) || I.getOpcode() == Instruction::FMul;
 }
 
-/// An instruction that is selected along with one of these may get its line.
+/// An operation that is folded or selected with one of these may get its line.
 static bool isFollower(const Instruction &I) {
   return isa<UnaryOperator, FPTruncInst, InsertElementInst, ExtractElementInst,
              ShuffleVectorInst>(I);
@@ -86,16 +88,27 @@ void Trail::renew(Function &F) {
   }
 }
 
+void Trail::spread(Function &F) {
+  for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F))
+    for (Instruction &I : *Block)
+      if (isFollower(I)) {
+        Origins All;
+        bool IsLost = false;
+        for (Value *Operand : I.operands())
+          if (auto *From = dyn_cast<Instruction>(Operand)) {
+            unite(All, originsOf(From->getDebugLoc()));
+            IsLost |= isFollowed(*From) && isLost(From->getDebugLoc());
+          }
+        if (IsLost || All.Input.empty())
+          setLine(I, 0);
+        else
+          setOrigins(I, All);
+      }
+}
+
 void Trail::prepareSelection(Function &F) {
   renew(F);
-  for (Instruction &I : instructions(F))
-    if (isFollower(I)) {
-      Origins All;
-      for (Value *Operand : I.operands())
-        if (auto *From = dyn_cast<Instruction>(Operand))
-          unite(All, originsOf(From->getDebugLoc()));
-      setOrigins(I, All);
-    }
+  spread(F);
 }
 
 void Trail::annotate(Function &F) {
@@ -110,8 +123,10 @@ void Trail::annotate(Function &F) {
 
 void Trail::readAnnotations(Function &F) {
   for (Instruction &I : instructions(F)) {
-    if (!isFollowed(I))
+    if (!isFollowed(I)) {
+      setLine(I, 0);
       continue;
+    }
     MDNode *Scopes = I.getMetadata(LLVMContext::MD_alias_scope);
     // Where lanes add and subtract in turn, the shuffle of both has the scopes.
     if (!Scopes && I.hasOneUse() && isa<ShuffleVectorInst>(I.user_back()))
@@ -128,6 +143,7 @@ void Trail::readAnnotations(Function &F) {
     else
       setLine(I, 0);
   }
+  spread(F);
 }
 
 bool Trail::hasOnlyOtherProducts(Value *Operand, Instruction &Sum) const {

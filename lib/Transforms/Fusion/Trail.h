@@ -42,6 +42,8 @@ public:
 private:
   /// Renews F's lines, which hoisting drops and merging mixes up.
   void renew(llvm::Function &F);
+  /// Gives shuffles and their like the origins of their operands.
+  void spread(llvm::Function &F);
   bool hasOnlyOtherProducts(llvm::Value *Operand, llvm::Instruction &Sum) const;
   void setOrigins(llvm::Instruction &I, Origins From);
 

@@ -44,7 +44,8 @@ static __device__ float apply(float (*f)(float, float), float x, float y) {
   return f(x, y);
 }
 
-KERNEL pow_by_pointer(float *out, const float *x, const float *y, i64 w, i64 n) {
+KERNEL pow_by_pointer(float *out, const float *x, const float *y, i64 w,
+                      i64 n) {
   if (i64 i = globalId(); i < n) {
     float total = 1.1F * x[i];
     for (int k = 0; k < 3; ++k)
@@ -73,4 +74,14 @@ KERNEL filled_lanes(_Float16 *__restrict out, const _Float16 *x,
   _Float16 third = y[2] - x[2] * x[18] + x[2] * a;
   _Float16 fourth = y[3] - x[3] * x[19] + x[3] * a;
   out[0] = first, out[1] = second, out[2] = third, out[3] = fourth;
+}
+
+// The vectorizer's shuffle of two products becomes a product itself.
+KERNEL crossed_lanes(float *__restrict out, const float *x, const float *y,
+                     i64 w, i64 n) {
+  i64 i = globalId();
+  const float a = x[1000], b = y[1001];
+  out += i * 8, x += i / w * 32;
+  float first = a * x[0] - b * 3, second = b * 3 - a * x[1];
+  out[0] = first, out[1] = second;
 }
