@@ -5,6 +5,7 @@
 
 #include "gpuidx/Transforms/Fusion.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/ValueMapper.h"
 
 namespace gpuidx {

@@ -146,22 +146,43 @@ void Trail::readAnnotations(Function &F) {
   spread(F);
 }
 
-bool Trail::hasOnlyOtherProducts(Value *Operand, Instruction &Sum) const {
-  bool HasProduct = false;
+std::optional<Trail::Origins> Trail::productsIn(Value *Operand) const {
+  std::optional<Origins> Products;
   SmallSetVector<Value *, 8> Parts;
   Parts.insert(Operand);
   for (unsigned N = 0; N < Parts.size(); ++N) {
     auto *I = dyn_cast<Instruction>(Parts[N]);
     if (I && (isFollower(*I) || isa<FPExtInst>(I)))
       Parts.insert(I->op_begin(), I->op_end());
-    if (!I || I->getOpcode() != Instruction::FMul)
-      continue;
-    HasProduct = true;
-    for (Value *Own : Sum.operands())
-      if (is_contained(originsOf(I->getDebugLoc()).Input, productIn(Own)))
-        return false;
+    if (I && I->getOpcode() == Instruction::FMul)
+      unite(Products ? *Products : Products.emplace(),
+            originsOf(I->getDebugLoc()));
   }
-  return HasProduct;
+  return Products;
+}
+
+void Trail::doubt(Instruction &Final, ArrayRef<Instruction *> AllSums) {
+  const Origins &From = originsOf(Final.getDebugLoc());
+  for (Value *Operand : Final.operands()) {
+    std::optional<Origins> Products = productsIn(Operand);
+    if (!Products)
+      continue;
+    auto Takes = [&](Instruction *Sum) {
+      return isSum(*Sum) && any_of(Sum->operands(), [&](Value *Own) {
+               return is_contained(Products->Input, productIn(Own));
+             });
+    };
+    Origins Doubted;
+    // A sum that is split into lanes may get the line of the one that uses it.
+    if (none_of(From.Input, Takes))
+      copy_if(AllSums, std::back_inserter(Doubted.Input), Takes);
+    // To fill a lane, the vectorizer makes a product of x * 1.
+    if (Final.getType()->isVectorTy())
+      copy_if(From.Input, std::back_inserter(Doubted.Input),
+              std::not_fn(Takes));
+    if (!Doubted.Input.empty())
+      FinalSums.push_back(Doubted);
+  }
 }
 
 void Trail::finish(Function &F, Function &Input) {
@@ -177,14 +198,8 @@ void Trail::finish(Function &F, Function &Input) {
       FinalSums.push_back(Sums);
       continue;
     }
-    // To fill a lane, the vectorizer makes a product of x * 1.
+    doubt(I, Sums.Input);
     Origins From = originsOf(I.getDebugLoc());
-    for (Instruction *Sum : From.Input)
-      if (isSum(*Sum) && I.getType()->isVectorTy() &&
-          any_of(I.operands(), [&](Value *Operand) {
-            return hasOnlyOtherProducts(Operand, *Sum);
-          }))
-        FinalSums.push_back({{Sum}, {}});
     From.Final.push_back(FinalSums.size());
     FinalSums.push_back(From);
     setOrigins(I, From);

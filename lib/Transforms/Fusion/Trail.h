@@ -44,7 +44,11 @@ private:
   void renew(llvm::Function &F);
   /// Gives shuffles and their like the origins of their operands.
   void spread(llvm::Function &F);
-  bool hasOnlyOtherProducts(llvm::Value *Operand, llvm::Instruction &Sum) const;
+  /// The origins of the products in Operand's lanes, if it has any.
+  std::optional<Origins> productsIn(llvm::Value *Operand) const;
+  /// Lists the sums about which Final could mislead.
+  void doubt(llvm::Instruction &Final,
+             llvm::ArrayRef<llvm::Instruction *> AllSums);
   void setOrigins(llvm::Instruction &I, Origins From);
 
   std::vector<Origins> Lines{{}}, FinalSums;

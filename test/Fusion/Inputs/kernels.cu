@@ -85,3 +85,13 @@ KERNEL crossed_lanes(float *__restrict out, const float *x, const float *y,
   float first = a * x[0] - b * 3, second = b * 3 - a * x[1];
   out[0] = first, out[1] = second;
 }
+
+// The last round's two sums become a vector, and are then made again apart.
+KERNEL split_lanes(float *__restrict out, const float *x, const float *y, i64 w,
+                   i64 n) {
+  i64 i = globalId();
+  const float a = x[1000];
+  out += i * 8, x += i / w * 32, y += i % w * 32;
+  for (int k = 0; k < int(n); ++k)
+    out[k] = y[27] + ((y[8 + k] * a - a) + (x[k] + x[k] * x[16 + (k ^ 1)]));
+}
