@@ -1,6 +1,7 @@
 //===- Fusing.cpp - Who may fuse a product with a sum ---------------------===//
 
 #include "gpuidx/Target/Fusing.h"
+#include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
@@ -164,9 +165,47 @@ static Value *fenceInVGPR(IRBuilderBase &B, Value *X) {
   return Call;
 }
 
+/// Whether V is packed from parts, of which one is negated or negative.
+static bool packsMinus(Value *V, bool IsPart = false) {
+  if (isa<InsertElementInst, ShuffleVectorInst>(V))
+    return !getSplatValue(V) &&
+           (packsMinus(cast<User>(V)->getOperand(0), true) ||
+            packsMinus(cast<User>(V)->getOperand(1), true));
+  if (isa<UnaryOperator, ExtractElementInst>(V))
+    return (IsPart && isa<UnaryOperator>(V)) ||
+           packsMinus(cast<User>(V)->getOperand(0), IsPart);
+  return IsPart && isa<Constant>(V) && !isa<UndefValue>(V) &&
+         !match(V,
+                m_CheckedFp([](const APFloat &C) { return !C.isNegative(); }));
+}
+
+/// A vector of fused sums may negate only some of its lanes, and ptxas 13.0 can
+/// lose the sign of a half that it packs with another.
+static void splitMixedSigns(Instruction &Fma) {
+  auto *Vector = dyn_cast<FixedVectorType>(Fma.getType());
+  auto Inputs = cast<CallInst>(Fma).args();
+  if (!Vector || Vector->getScalarSizeInBits() != 16 ||
+      none_of(Inputs, [](Value *V) { return packsMinus(V); }))
+    return;
+  IRBuilder<> B(&Fma);
+  Value *Result = PoisonValue::get(Vector);
+  for (unsigned N = 0; N < Vector->getNumElements(); ++N) {
+    SmallVector<Value *, 3> Lanes;
+    for (Value *Input : Inputs)
+      Lanes.push_back(B.CreateExtractElement(Input, N));
+    Result = B.CreateInsertElement(
+        Result,
+        B.CreateIntrinsic(Vector->getElementType(), Intrinsic::fma, Lanes), N);
+  }
+  Fma.replaceAllUsesWith(Result);
+  Fma.eraseFromParent();
+}
+
 void gpuidx::keepRounded(Instruction &I, const Target &T, bool IgnoresFlags) {
   if (!inlinePTX(I, T).empty())
     return roundInlinePTX(cast<CallInst>(I));
+  if (T.kind() == Target::NVPTX && match(&I, m_Intrinsic<Intrinsic::fma>()))
+    return splitMixedSigns(I);
   if (Value *X;
       T.kind() == Target::AMDGPU &&
       match(&I, m_Intrinsic<Intrinsic::arithmetic_fence>(m_Value(X)))) {

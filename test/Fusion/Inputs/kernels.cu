@@ -95,3 +95,15 @@ KERNEL split_lanes(float *__restrict out, const float *x, const float *y, i64 w,
   for (int k = 0; k < int(n); ++k)
     out[k] = y[27] + ((y[8 + k] * a - a) + (x[k] + x[k] * x[16 + (k ^ 1)]));
 }
+
+// Fused, these sums are packed in pairs of which one half is negated.
+KERNEL mixed_signs(_Float16 *__restrict out, const _Float16 *__restrict x,
+                   const _Float16 *__restrict y, i64 w, i64 n) {
+  i64 i = globalId();
+  const _Float16 b = y[1001], c = x[i / w];
+  out = static_cast<_Float16 *>(__builtin_assume_aligned(out + i * 8, 16));
+  y = static_cast<_Float16 *>(__builtin_assume_aligned(y + i % w * 32, 16));
+#pragma unroll
+  for (int k = 0; k < 8; ++k)
+    out[k] = k >= 4 && k < 7 ? c - b * y[k] : b * y[k] - c;
+}
