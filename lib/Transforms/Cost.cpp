@@ -221,7 +221,8 @@ static uint64_t budget(const Function &Kernel, const Target &T,
 bool gpuidx::fitsRegisters(unsigned Estimate, const Function &Kernel,
                            const Target &T, const Options &Opts) {
   // docs/registers.md says how this was measured.
-  constexpr unsigned Margin = 16;
+  constexpr unsigned LeastMargin = 16, Small = 48;
+  unsigned Margin = LeastMargin + std::max(Estimate, Small) - Small;
   return Opts.RegistersAreChecked ||
          Estimate + Margin <= budget(Kernel, T, Opts);
 }
