@@ -120,18 +120,27 @@ static void roundInlinePTX(CallInst &Call) {
       Old->hasSideEffects(), Old->isAlignStack(), Old->getDialect()));
 }
 
+/// The vector of what Emit makes of each lane of Vectors, which have one type.
+static Value *byLane(IRBuilderBase &B, ArrayRef<Value *> Vectors,
+                     function_ref<Value *(ArrayRef<Value *>)> Emit) {
+  auto *Vector = cast<FixedVectorType>(Vectors.front()->getType());
+  Value *Result = PoisonValue::get(Vector);
+  for (unsigned N = 0; N < Vector->getNumElements(); ++N) {
+    SmallVector<Value *, 3> Lane;
+    for (Value *V : Vectors)
+      Lane.push_back(B.CreateExtractElement(V, N));
+    Result = B.CreateInsertElement(Result, Emit(Lane), N);
+  }
+  return Result;
+}
+
 /// I, in f32 or f64, as the intrinsics that PTX spells with `.rn`.
 static Value *roundedInPTX(IRBuilderBase &B, Instruction &I, Value *X,
                            Value *Y) {
-  if (auto *Vector = dyn_cast<FixedVectorType>(X->getType())) {
-    Value *Result = PoisonValue::get(Vector);
-    for (unsigned N = 0; N < Vector->getNumElements(); ++N) {
-      Value *Left = B.CreateExtractElement(X, N);
-      Result = B.CreateInsertElement(
-          Result, roundedInPTX(B, I, Left, B.CreateExtractElement(Y, N)), N);
-    }
-    return Result;
-  }
+  if (isa<FixedVectorType>(X->getType()))
+    return byLane(B, {X, Y}, [&](ArrayRef<Value *> Lane) {
+      return roundedInPTX(B, I, Lane[0], Lane[1]);
+    });
   static constexpr Intrinsic::ID Rounded[2][3] = {
       {Intrinsic::nvvm_add_rn_f, Intrinsic::nvvm_add_rn_ftz_f,
        Intrinsic::nvvm_add_rn_d},
@@ -151,12 +160,9 @@ static Value *roundedInPTX(IRBuilderBase &B, Instruction &I, Value *X,
 static Value *fenceInVGPR(IRBuilderBase &B, Value *X) {
   // Not every longer vector has a class of registers.
   if (auto *Vector = dyn_cast<FixedVectorType>(X->getType());
-      Vector && Vector->getNumElements() != 2) {
-    for (unsigned N = 0; N < Vector->getNumElements(); ++N)
-      X = B.CreateInsertElement(X, fenceInVGPR(B, B.CreateExtractElement(X, N)),
-                                N);
-    return X;
-  }
+      Vector && Vector->getNumElements() != 2)
+    return byLane(
+        B, X, [&](ArrayRef<Value *> Lane) { return fenceInVGPR(B, Lane[0]); });
   auto *Identity = FunctionType::get(X->getType(), X->getType(), false);
   CallInst *Call = B.CreateCall(
       InlineAsm::get(Identity, "", "=v,0", /*hasSideEffects=*/false), X);
@@ -183,21 +189,14 @@ static bool packsMinus(Value *V, bool IsPart = false) {
 /// lose the sign of a half that it packs with another.
 static void splitMixedSigns(Instruction &Fma) {
   auto *Vector = dyn_cast<FixedVectorType>(Fma.getType());
-  auto Inputs = cast<CallInst>(Fma).args();
+  SmallVector<Value *, 3> Inputs(cast<CallInst>(Fma).args());
   if (!Vector || Vector->getScalarSizeInBits() != 16 ||
       none_of(Inputs, [](Value *V) { return packsMinus(V); }))
     return;
   IRBuilder<> B(&Fma);
-  Value *Result = PoisonValue::get(Vector);
-  for (unsigned N = 0; N < Vector->getNumElements(); ++N) {
-    SmallVector<Value *, 3> Lanes;
-    for (Value *Input : Inputs)
-      Lanes.push_back(B.CreateExtractElement(Input, N));
-    Result = B.CreateInsertElement(
-        Result,
-        B.CreateIntrinsic(Vector->getElementType(), Intrinsic::fma, Lanes), N);
-  }
-  Fma.replaceAllUsesWith(Result);
+  Fma.replaceAllUsesWith(byLane(B, Inputs, [&](ArrayRef<Value *> Lane) {
+    return B.CreateIntrinsic(Vector->getElementType(), Intrinsic::fma, Lane);
+  }));
   Fma.eraseFromParent();
 }
 
