@@ -356,38 +356,6 @@ KERNEL cachehint_a_tuned(float *out, const float *in, u32 quads, Divisor w,
   store4(out + 4 * t, q);
 }
 
-// A block reduces a row in a loop, and every thread uses the result.
-#ifdef __HIP__
-INLINE float shuffleXor(float v, int d) {
-  int lane = __builtin_amdgcn_mbcnt_hi(~0u, __builtin_amdgcn_mbcnt_lo(~0u, 0));
-  return __builtin_bit_cast(
-      float, __builtin_amdgcn_ds_bpermute((lane ^ d) << 2,
-                                          __builtin_bit_cast(int, v)));
-}
-#else
-INLINE float shuffleXor(float v, int d) { return __shfl_xor_sync(~0u, v, d); }
-#endif
-INLINE float warpSum(float v) {
-  for (int d = 16; d; d /= 2)
-    v += shuffleXor(v, d);
-  return v;
-}
-KERNEL rownorm_a(float *out, const float *in, int len, i64 pitch) {
-  __shared__ float part[32];
-  const float *row = in + blockIdx.x * pitch;
-  float sum = 0;
-  for (int x = threadIdx.x; x < len; x += blockDim.x)
-    sum += row[x];
-  sum = warpSum(sum);
-  if (threadIdx.x % 32 == 0)
-    part[threadIdx.x / 32] = sum;
-  __syncthreads();
-  sum = warpSum(threadIdx.x % 32 < blockDim.x / 32 ? part[threadIdx.x % 32]
-                                                   : 0.f);
-  for (int x = threadIdx.x; x < len; x += blockDim.x)
-    out[(i64)blockIdx.x * len + x] = row[x] * sum;
-}
-
 // libdevice's sinf and cosf keep a local array on their path for huge
 // arguments.
 KERNEL trig_a(float *out, const float *in, int n, int len, float rate) {

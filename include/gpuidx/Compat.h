@@ -68,6 +68,15 @@ template <typename Impl> auto makeTTI(const llvm::DataLayout &Layout) {
 
 #endif
 
+template <typename Expander, typename Evolution>
+Expander expander(Evolution &SE) {
+#if LLVM_VERSION_MAJOR >= 22
+  return Expander(SE, "gpuidx");
+#else
+  return Expander(SE, SE.getDataLayout(), "gpuidx");
+#endif
+}
+
 /// What value tracking knows of V at an instruction.
 template <typename... Context>
 llvm::KnownBits knownBits(const llvm::Value *V, const llvm::DataLayout &Layout,

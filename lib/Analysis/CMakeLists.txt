@@ -1,5 +1,6 @@
 gpuidx_add_library(GPUIdxAnalysis
   SOURCES
+    DivisionForms.cpp
     Guard.cpp
     GuardRanges.cpp
     IndexAnalysis.cpp
@@ -12,4 +13,5 @@ gpuidx_add_library(GPUIdxAnalysis
     LaunchValues.cpp
     OperationBounds.cpp
     Polynomial.cpp
+    TripCounts.cpp
   LINK GPUIdxTarget GPUIdxPlan)

@@ -82,11 +82,21 @@ Interval Guard::computeRange(NodeId Id) {
     return {N.Immediate, N.Immediate};
   case Opcode::Argument:
   case Opcode::MagicMultiplier:
+  case Opcode::WideMultiplier:
+  case Opcode::FloatAdd:
+  case Opcode::FloatMul:
+  case Opcode::FloatDiv:
+  case Opcode::FloatSqrt:
+  case Opcode::FloatOf:
+  case Opcode::FloatResize:
     return Type;
   case Opcode::Resident:
     return {1, Int(plan::MaxCardField) * plan::MaxCardField};
   case Opcode::MagicShift:
     return {0, 31};
+  case Opcode::PopCount:
+  case Opcode::LeadingZeros:
+    return Type.contains({0, N.Bits}) ? Interval{0, N.Bits} : Type;
   case Opcode::Convert:
     return Type.contains(In[0]) ? In[0] : Type;
   case Opcode::LowBits: {

@@ -95,8 +95,9 @@ const IndexAnalysis::Facts &IndexAnalysis::facts(Place At) {
 /// that there was no wrap. If B cannot, the fact may still replace it.
 std::optional<Bounds> IndexAnalysis::refine(const Polynomial &P,
                                             std::optional<Bounds> B,
-                                            unsigned Bits, Place At) {
-  for (const Fact &F : facts(At)) {
+                                            unsigned Bits, Place At,
+                                            const Facts &Known) {
+  for (const Fact &F : Known) {
     unsigned Width = F.Subject->getType()->getIntegerBitWidth();
     Interval Type = Interval::ofType(Width, F.Signed);
     attempt([&] {

@@ -25,34 +25,6 @@ Variable IndexAnalysis::opaqueAtom(Value *V, bool Signed) {
   return Entry->second;
 }
 
-Variable IndexAnalysis::quotientAtom(const Polynomial &Dividend,
-                                     const Polynomial &Divisor) {
-  auto [Entry, IsNew] =
-      Quotients.try_emplace({Dividend, Divisor}, FirstAtom + Atoms.size());
-  if (IsNew)
-    for (Atom::Kind What : {Atom::Quotient, Atom::Remainder})
-      Atoms.push_back({What, nullptr, false, {}, Dividend, Divisor});
-  return Entry->second;
-}
-
-bool IndexAnalysis::isSmall(const Division &D, BasicBlock *Block) {
-  Interval NonNegative =
-      Interval::ofType(widthOf(D.Dividend) - D.Signed, false);
-  // A plan's magic numbers stop at 2^31.
-  Interval Divisors =
-      NonNegative.intersect(G.onHost() ? Unsigned31 : Unsigned32);
-  return attempt([&] {
-    if (!isWithin(D.Dividend, NonNegative.intersect(Unsigned31), Block))
-      return false;
-    if (How == Assume::Nothing || !node(D.Divisor))
-      return isWithin(D.Divisor, Divisors, Block);
-    // An extent is positive, even one that is computed as stop - start.
-    return fits(bounds(form(D.Divisor), widthOf(D.Divisor), Block),
-                widthOf(D.Divisor), Divisors, Assume::Anything) ||
-           isWithin(D.Divisor, Divisors, Block);
-  });
-}
-
 Polynomial IndexAnalysis::launchExtended(NodeId Id, bool Signed,
                                          unsigned Depth) {
   unsigned Bits = program()[Id].Bits;
@@ -100,48 +72,6 @@ Polynomial IndexAnalysis::launchForm(NodeId Id, unsigned Bits, unsigned Depth) {
                                                              : Itself;
 }
 
-/// Division that rounds up, and one-based remainders, test the remainder of
-/// some x >= 1 for zero. Both are a plain division of x - 1:
-///
-///   x % d != 0                 =  (x - 1) / d + 1 - x / d
-///   x % d == 0 ? d : x % d     =  (x - 1) % d + 1
-Polynomial IndexAnalysis::roundedUp(Instruction &I) {
-  auto *Test = isa<ZExtInst, SelectInst>(I)
-                   ? dyn_cast<ICmpInst>(I.getOperand(0))
-                   : nullptr;
-  if (!Test || !Test->isEquality() || !G.onHost() || widthOf(&I) < 32 ||
-      Test->getOperand(0)->getType() != I.getType())
-    return Polynomial::invalid();
-  bool IfZero = Test->getPredicate() == ICmpInst::ICMP_EQ;
-  auto Wrapped = [&](const Polynomial &P) { return P.wrapped(widthOf(&I)); };
-  Polynomial Tested =
-      Wrapped(form(Test->getOperand(0)) - form(Test->getOperand(1)));
-  for (Variable V : Tested.atoms()) {
-    const Atom &A = atom(V);
-    if (A.What != Atom::Quotient && A.What != Atom::Remainder)
-      continue;
-    Variable Q = V - (A.What == Atom::Remainder);
-    auto IsRemainder = [&](const Polynomial &P) {
-      return P == Polynomial::variable(Q + 1) ||
-             P == Wrapped(A.Dividend - Polynomial::variable(Q) * A.Divisor);
-    };
-    bool Matches =
-        (IsRemainder(Tested) || IsRemainder(Wrapped(-Tested))) &&
-        (isa<ZExtInst>(I)
-             ? !IfZero
-             : IsRemainder(form(I.getOperand(1 + IfZero))) &&
-                   form(I.getOperand(2 - IfZero)) == Wrapped(A.Divisor));
-    if (!Matches ||
-        !isWithin(A.Dividend, 64, {1, Unsigned31.Hi}, I.getParent()))
-      continue;
-    Variable Lower = quotientAtom(A.Dividend - 1, A.Divisor);
-    return isa<ZExtInst>(I)
-               ? Polynomial::variable(Lower) + 1 - Polynomial::variable(Q)
-               : Polynomial::variable(Lower + 1) + 1;
-  }
-  return Polynomial::invalid();
-}
-
 Polynomial IndexAnalysis::computeForm(Value *V, unsigned Bits) {
   if (std::optional<NodeId> Id = node(V))
     return launchForm(*Id, Bits);
@@ -154,6 +84,9 @@ Polynomial IndexAnalysis::computeForm(Value *V, unsigned Bits) {
 
   if (Polynomial P = roundedUp(*I); P.isValid())
     return P;
+  // Its terms' bounds would say little of the whole.
+  if (asWrapAround(V))
+    return Polynomial::invalid();
   Value *X, *Y;
   uint64_t N;
   if (match(V, m_AddLike(m_Value(X), m_Value(Y))))
@@ -194,15 +127,8 @@ Polynomial IndexAnalysis::computeForm(Value *V, unsigned Bits) {
       return form(X, Bits);
   }
 
-  if (std::optional<Division> D = Division::match(V)) {
-    if (!isSmallQuotient(V) && !isSmall(*D, I->getParent()))
-      return Polynomial::invalid();
-    Polynomial Divisor = extended(D->Divisor, false);
-    if (Divisor.hasAtoms())
-      return Polynomial::invalid();
-    return Polynomial::variable(
-        quotientAtom(extended(D->Dividend, false), Divisor) + D->IsRemainder);
-  }
+  if (std::optional<Division> D = Division::match(V))
+    return divisionForm(*D, *I);
   return Polynomial::invalid();
 }
 
@@ -306,48 +232,4 @@ Address IndexAnalysis::address(Value *Pointer, unsigned Bits) {
     Result = {GEP->getOperand(0), Offset.wrapped(Bits)};
   }
   return Result;
-}
-
-/// Front ends spell a remainder x - q * d and scatter its terms. The bounds of
-/// those terms say nothing of their sum, so gather them again.
-Polynomial IndexAnalysis::withRemainders(Polynomial P) {
-  auto NegativeTerms = [](const Polynomial &Of, Variable Q) {
-    return count_if(Of.cofactor(Q).terms(), [](const Polynomial::Term &T) {
-      return T.Coefficient < 0;
-    });
-  };
-  // Oldest first: a later dividend may hold an earlier quotient.
-  for (Variable Q : P.atoms()) {
-    const Atom &A = atom(Q);
-    if (A.What != Atom::Quotient || !NegativeTerms(P, Q))
-      continue;
-    Polynomial Zero = Polynomial::variable(Q + 1) - A.Dividend +
-                      Polynomial::variable(Q) * A.Divisor;
-    auto TryMultiple = [&](const Polynomial &Multiple) {
-      Polynomial Gathered = P + Multiple * Zero;
-      if (!Gathered.isValid() ||
-          NegativeTerms(Gathered, Q) >= NegativeTerms(P, Q))
-        return false;
-      P = Gathered;
-      return true;
-    };
-    auto *Lead = find_if(A.Dividend.terms(), [](const Polynomial::Term &T) {
-      return T.Coefficient == 1 && T.Factors.size() == 1 &&
-             isAtom(T.Factors[0]);
-    });
-    if (Lead != A.Dividend.terms().end()) {
-      Polynomial Multiples = P.cofactor(Lead->Factors[0]);
-      Polynomial Whole = P + Multiples * Zero;
-      if (Whole.terms().size() < P.terms().size() && TryMultiple(Multiples))
-        continue;
-      for (const Polynomial::Term &T : Multiples.terms())
-        TryMultiple(Polynomial(T));
-    } else if (A.Divisor.terms().size() == 1) {
-      Polynomial Factor = P.cofactor(Q);
-      for (const Polynomial::Term &T : Factor.terms())
-        if (auto Multiple = (-Polynomial(T)).dividedBy(A.Divisor.terms()[0]))
-          TryMultiple(*Multiple);
-    }
-  }
-  return P;
 }

@@ -95,16 +95,29 @@ static NodeId comparison(LaunchProgram &Program, ICmpInst::Predicate Predicate,
       comparison(Program, ICmpInst::getInversePredicate(Predicate), A, B));
 }
 
+static NodeId countBits(LaunchProgram &Program, Intrinsic::ID Which, NodeId A) {
+  if (Which == Intrinsic::cttz) {
+    NodeId Ones = Program.constant(-1, Program[A].Bits);
+    A = Program.binary(Opcode::And, Program.binary(Opcode::Xor, A, Ones),
+                       Program.binary(Opcode::Add, A, Ones));
+  }
+  return Program.unary(
+      Which == Intrinsic::ctlz ? Opcode::LeadingZeros : Opcode::PopCount, A);
+}
+
 std::optional<NodeId> LaunchNodes::operation(const Instruction &I,
                                              unsigned Bits) {
   auto *Call = dyn_cast<IntrinsicInst>(&I);
   bool IsAbs = Call && Call->getIntrinsicID() == Intrinsic::abs;
   std::optional<Opcode> Op = opcodeOf(I);
-  if (!Op && !IsAbs &&
+  bool Counts =
+      Call && is_contained({Intrinsic::ctpop, Intrinsic::ctlz, Intrinsic::cttz},
+                           Call->getIntrinsicID());
+  if (!Op && !IsAbs && !Counts &&
       !isa<TruncInst, ZExtInst, SExtInst, PtrToIntInst, BitCastInst, FreezeInst,
            ICmpInst, SelectInst>(I))
     return std::nullopt;
-  if (I.isIntDivRem() && Program.site() == Site::Device)
+  if ((I.isIntDivRem() || Counts) && Program.site() == Site::Device)
     return std::nullopt;
 
   SmallVector<NodeId, 3> Ids;
@@ -123,6 +136,8 @@ std::optional<NodeId> LaunchNodes::operation(const Instruction &I,
     return std::nullopt;
   if (Op)
     return Program.binary(*Op, Ids[0], Ids[1]);
+  if (Counts)
+    return countBits(Program, Call->getIntrinsicID(), Ids[0]);
   if (IsAbs)
     return Program.binary(
         Opcode::SMax, Ids[0],

@@ -154,6 +154,15 @@ static Laws lawsOf(Opcode Op) {
   case Opcode::MagicShift:
   case Opcode::MagicMultiplier:
   case Opcode::Resident:
+  case Opcode::PopCount:
+  case Opcode::LeadingZeros:
+  case Opcode::WideMultiplier:
+  case Opcode::FloatAdd:
+  case Opcode::FloatMul:
+  case Opcode::FloatDiv:
+  case Opcode::FloatSqrt:
+  case Opcode::FloatOf:
+  case Opcode::FloatResize:
     break;
   }
   return {};
@@ -190,8 +199,10 @@ NodeId LaunchProgram::zeroExtend(NodeId A, unsigned Bits) {
   return intern({Opcode::LowBits, uint8_t(Bits), A, 0, 0, Nodes[A].Bits});
 }
 
-NodeId LaunchProgram::magic(Opcode Op, NodeId Divisor) {
-  return intern({Op, plan::info(Op).Bits, Divisor});
+NodeId LaunchProgram::unary(Opcode Op, NodeId A, uint8_t Bits) {
+  if (Bits == plan::OpcodeInfo::Any)
+    Bits = plan::info(Op).Bits;
+  return intern({Op, Bits == plan::OpcodeInfo::Any ? Nodes[A].Bits : Bits, A});
 }
 
 std::optional<NodeId> LaunchProgram::simplify(const Node &N) {
@@ -266,7 +277,6 @@ NodeId LaunchProgram::intern(Node N) {
   return Entry->second;
 }
 
-/// Horner's rule on the variable that most terms share.
 NodeId LaunchProgram::replace(NodeId Id, DenseMap<NodeId, NodeId> &Replaced) {
   if (auto Found = Replaced.find(Id); Found != Replaced.end())
     return Found->second;
@@ -277,6 +287,7 @@ NodeId LaunchProgram::replace(NodeId Id, DenseMap<NodeId, NodeId> &Replaced) {
   return Replaced[Id] = New;
 }
 
+/// Horner's rule on the variable that most terms share.
 NodeId LaunchProgram::lower(const Polynomial &P, Opcode Add, Opcode Mul) {
   if (std::optional<Int> Constant = P.asConstant())
     return constant(int64_t(*Constant));

@@ -27,7 +27,45 @@ std::optional<Bounds> IndexAnalysis::wideDivisionBounds(const Division &D,
   if (NonNegative)
     return Bounds{0, fitsInt64(X.Hi.constantTerm()) ? G.quotient(X.Hi, Y.Lo)
                                                     : X.Hi};
-  return Bounds{G.minimum(X.Lo, 0), G.maximum(X.Hi, 0)};
+  return Bounds{-G.quotient(G.maximum(-X.Lo, 0), G.onHost() ? Y.Lo : 1),
+                G.quotient(G.maximum(X.Hi, 0), G.onHost() ? Y.Lo : 1)};
+}
+
+/// InstCombine spells `t < d ? t : t - d` as `t - (t < d ? 0 : d)`.
+std::optional<IndexAnalysis::Choice> IndexAnalysis::asWrapAround(Value *V) {
+  Choice C{};
+  auto Select =
+      m_Select(m_Value(C.Condition), m_Value(C.IfTrue), m_Value(C.IfFalse));
+  if (match(V, m_Sub(m_Value(C.Base), Select)))
+    C.Sign = -1;
+  else if (!match(V, m_c_Add(m_Value(C.Base), Select)))
+    return std::nullopt;
+  auto *Compare = dyn_cast<ICmpInst>(C.Condition);
+  if (!Compare || Compare->isEquality() ||
+      !is_contained(Compare->operands(), C.Base) ||
+      !(match(C.IfTrue, m_Zero()) || match(C.IfFalse, m_Zero())))
+    return std::nullopt;
+  return C;
+}
+
+/// Each arm is bounded by the test that chooses it.
+std::optional<Bounds> IndexAnalysis::choiceBounds(const Choice &C, Place At) {
+  unsigned Width = C.IfTrue->getType()->getIntegerBitWidth();
+  std::optional<Bounds> All;
+  for (bool Holds : {true, false}) {
+    Value *Arm = Holds ? C.IfTrue : C.IfFalse;
+    Polynomial P = form(Arm) * C.Sign + (C.Base ? form(C.Base) : 0);
+    Facts Known;
+    addFacts(C.Condition, Holds, Known);
+    std::optional<Bounds> One =
+        C.Base ? bounds(P, Width, At) : valueBounds(Arm, true, At);
+    if (P.hasAtoms())
+      One = refine(P, One, Width, At, Known);
+    if (!One || !fits(One, Width, Interval::ofType(Width, true), How))
+      return std::nullopt;
+    All = All ? unite(*All, *One) : One;
+  }
+  return All;
 }
 
 std::optional<Bounds> IndexAnalysis::operationBounds(Instruction &I, Place At) {
@@ -54,10 +92,18 @@ std::optional<Bounds> IndexAnalysis::operationBounds(Instruction &I, Place At) {
     return All;
   }
 
+  if (std::optional<Choice> C = asWrapAround(&I))
+    return choiceBounds(*C, At);
   if (auto *Select = dyn_cast<SelectInst>(&I)) {
+    std::optional<NodeId> Condition = node(Select->getCondition());
+    if (!Condition && G.onHost())
+      if (std::optional<Bounds> B =
+              choiceBounds({Select->getCondition(), Select->getTrueValue(),
+                            Select->getFalseValue()},
+                           At))
+        return B;
     Bounds X = Signed(Select->getTrueValue()),
            Y = Signed(Select->getFalseValue());
-    std::optional<NodeId> Condition = node(Select->getCondition());
     if (!Condition || !G.onHost())
       return unite(X, Y);
     return Bounds{G.choice(*Condition, X.Lo, Y.Lo),

@@ -8,40 +8,74 @@
 
 #include "Accesses.h"
 #include "gpuidx/Rewrite/Marks.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 using namespace gpuidx;
 
 static uint64_t bytesOf(Instruction &Access) {
   return Access.getDataLayout().getTypeStoreSize(getLoadStoreType(&Access));
 }
 
+static bool isShared(Instruction &I) {
+  return getUnderlyingObject(getLoadStorePointerOperand(&I))
+             ->getType()
+             ->getPointerAddressSpace() == Target::SharedAddressSpace;
+}
+
 uint64_t gpuidx::largestElement(IndexAnalysis &Analysis) {
   uint64_t Largest = 0;
   for (Instruction &I : instructions(Analysis.function()))
-    if (accessesData(I, Analysis) &&
+    if (accessesData(I, Analysis) && !isShared(I) &&
         !Analysis.node(getLoadStorePointerOperand(&I)) &&
         !isa<UnreachableInst>(I.getParent()->getTerminator()))
       Largest = std::max(Largest, bytesOf(I));
   return Largest;
 }
 
-/// None if a detour has an access.
+/// Whether a branch is like `if (id == 0)`, which one lane of a run takes at
+/// most.
+static bool singlesOut(const Lanes &L, Value *Condition) {
+  Value *X, *Y;
+  if (match(Condition, m_LogicalOp(m_Value(X), m_Value(Y))))
+    return singlesOut(L, X) || singlesOut(L, Y);
+  auto *Compare = dyn_cast<ICmpInst>(Condition);
+  return Compare && Compare->isEquality() && !L.isUniform(Compare) &&
+         all_of(Compare->operands(), [&](Value *V) { return L.stride(V); });
+}
+
+/// None if a detour has an access. Cooperating lanes keep theirs of shared
+/// memory, and those with which one of them writes a result.
 static std::optional<SmallVector<Instruction *>>
 varyingAccesses(const Lanes &L) {
+  const Target &T = L.analysis().program().target();
+  auto IsGlobal = [&](Instruction &I) {
+    return accessesData(I, L.analysis()) && !isShared(I);
+  };
   SmallVector<Instruction *> Found;
   for (BasicBlock *Block : L.blocks()) {
-    for (Instruction &I : *Block)
-      if (Value *Pointer = getLoadStorePointerOperand(&I);
-          Pointer && !L.isUniform(Pointer))
+    for (Instruction &I : *Block) {
+      if (isOpaqueAccess(I, T))
+        return std::nullopt;
+      if (IsGlobal(I) && !L.isUniform(getLoadStorePointerOperand(&I)))
         Found.push_back(&I);
-    if (const Detour *Way = L.detour(Block))
-      for (BasicBlock *Inside : Way->Blocks)
-        if (any_of(*Inside, [&](Instruction &I) {
-              return accessesData(I, L.analysis());
-            }))
-          return std::nullopt;
+    }
+    const Detour *Way = L.detour(Block);
+    if (!Way)
+      continue;
+    bool Lone = L.shape().Cooperates &&
+                singlesOut(L, Block->getTerminator()->getOperand(0));
+    for (BasicBlock *Inside : Way->Blocks)
+      if (!isa<UnreachableInst>(Inside->getTerminator()) &&
+          !(Lone && L.analysis().loops().getLoopFor(Inside) ==
+                        L.analysis().loops().getLoopFor(Block)) &&
+          any_of(*Inside, [&](Instruction &I) {
+            return IsGlobal(I) || isOpaqueAccess(I, T);
+          }))
+        return std::nullopt;
   }
   return Found;
 }

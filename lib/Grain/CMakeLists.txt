@@ -7,8 +7,10 @@ gpuidx_add_library(GPUIdxGrain
     Jam.cpp
     LaneValues.cpp
     Lanes.cpp
+    Neighbours.cpp
     Reduction.cpp
     Rounds.cpp
+    Shuffles.cpp
     Symbols.cpp
     Threads.cpp
     Tree.cpp

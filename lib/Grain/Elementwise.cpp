@@ -26,6 +26,7 @@ using namespace gpuidx;
 static constexpr double MostCost = 400;
 /// More would cost occupancy on every card.
 static constexpr unsigned MostRegisters = 48;
+static constexpr unsigned HalfWarp = 16;
 
 namespace {
 
@@ -33,7 +34,9 @@ class ElementwiseGrain {
 public:
   ElementwiseGrain(Version &D, Dealing How, unsigned Grain)
       : D(D), F(D.kernel()), Program(D.program()), T(Program.target()),
-        How(How), Grain(Grain) {}
+        How(How), Grain(Grain), Gap(How == Dealing::HalfWarps ? HalfWarp
+                                    : How == Dealing::Strided ? T.warpSize(F)
+                                                              : 1) {}
 
   Refusal run();
 
@@ -54,6 +57,8 @@ private:
   const Target &T;
   Dealing How;
   unsigned Grain;
+  /// Between the ids of two lanes, if those are global.
+  unsigned Gap;
   /// Whether a lane is the same thread of another block.
   bool ByBlocks = false;
 };
@@ -172,9 +177,11 @@ bool ElementwiseGrain::mergeWithFirstTest(IdValues &Ids, NodeId Limit) {
       any_of(F.front(), [&](Instruction &I) {
         // Lanes that stand for no thread will run this block too.
         auto *Call = dyn_cast<CallInst>(&I);
-        return I.mayHaveSideEffects() || I.isIntDivRem() ||
-               accessesData(I, Analysis) ||
-               (Call && !Call->getCalledFunction()->isDeclaration());
+        return hasEffect(I, T) || I.isIntDivRem() ||
+               (isa<LoadInst, StoreInst>(I) && !T.builtin(I) &&
+                !LaunchValues(F, T).slice(&I)) ||
+               (Call && !Call->isInlineAsm() &&
+                !Call->getCalledFunction()->isDeclaration());
       }))
     return false;
   unsigned IdSide = Analysis.node(Compare->getOperand(0)).has_value();
@@ -213,10 +220,9 @@ void ElementwiseGrain::testId(NodeId Limit) {
 
 LaneShape ElementwiseGrain::shape(const IdValues &Ids) {
   LaneShape Shape;
-  unsigned Gap = How == Dealing::Strided && !ByBlocks ? T.warpSize(F) : 1;
   for (unsigned Lane = 0; Lane < Grain; ++Lane)
-    Shape.Offsets.push_back(Lane * Gap);
-  Shape.Run = How == Dealing::Strided ? 1 : Grain;
+    Shape.Offsets.push_back(ByBlocks ? Lane : Lane * Gap);
+  Shape.Run = Gap > 1 ? 1 : Grain;
   Shape.Rows = How == Dealing::Rows;
   append_range(Shape.Ids, ByBlocks ? Ids.Block : Ids.Global);
   return Shape;
@@ -225,9 +231,9 @@ LaneShape ElementwiseGrain::shape(const IdValues &Ids) {
 Value *ElementwiseGrain::firstId(IRBuilderBase &B) {
   Value *Own = ownId(B);
   Value *Scaled = B.CreateMul(Own, B.getInt32(Grain), "first", true, true);
-  if (How != Dealing::Strided || ByBlocks)
+  if (Gap == 1 || ByBlocks)
     return Scaled;
-  Value *InWarp = B.CreateAnd(Own, T.warpSize(F) - 1);
+  Value *InWarp = B.CreateAnd(Own, Gap - 1);
   return B.CreateAdd(B.CreateMul(InWarp, B.getInt32(1 - Grain)), Scaled,
                      "first");
 }
@@ -267,10 +273,13 @@ Refusal ElementwiseGrain::run() {
       testId(Limit);
   }
   // A warp's lanes must lie in one row of the block.
-  D.G.setPurpose(purpose::WholeWarps);
+  D.G.setPurpose(How == Dealing::HalfWarps ? purpose::HalfWarps
+                                           : purpose::WholeWarps);
   NodeId Spare = Program.binary(Opcode::And, D.Block[0],
                                 Program.constant(T.warpSize(F) - 1));
-  if (How == Dealing::Strided && !ByBlocks &&
+  if (How == Dealing::HalfWarps)
+    Spare = Program.binary(Opcode::Xor, D.Block[0], Program.constant(HalfWarp));
+  if (Gap > 1 && !ByBlocks &&
       !D.G.require(Polynomial::variable(Spare), {0, 0}, Assume::Anything))
     return remark::nograin::SmallBlocks;
 
@@ -282,12 +291,15 @@ Refusal ElementwiseGrain::run() {
       return L.failure();
     if (!L.tailTest(&F.front()))
       return remark::nograin::BoundsCheck;
+    if (How == Dealing::Rows && !L.usesRows())
+      return remark::nograin::NotContiguous;
     std::optional<VectorAccesses> Vectors =
-        How == Dealing::Strided ? VectorAccesses() : requireVectors(L);
+        Gap > 1 ? VectorAccesses() : requireVectors(L);
     if (!Vectors)
       return remark::nograin::NotContiguous;
     emit(L, *Vectors);
   }
+  hoistLocalArrays(F);
   removeDeadCode(F);
   shrinkGrid(D, Grain);
   return {};
@@ -296,16 +308,25 @@ Refusal ElementwiseGrain::run() {
 static Refusal whyNotElementwise(const Version &D) {
   const Target &T = D.target();
   for (Instruction &I : instructions(D.kernel()))
-    if (Refusal Why = whyBoundToThread(I, T))
+    if (Refusal Why = whyNotInLanes(I, T))
       return Why;
   if (D.cost().Usual.Instructions > MostCost)
     return remark::nograin::EnoughWork;
   return whyBoundToThread(D.kernel(), T);
 }
 
+static bool mayHaveRows(Function &F) {
+  return count_if(instructions(F), IsaPred<ICmpInst>) > 1 ||
+         any_of(instructions(F), [](Instruction &I) {
+           return isSmallQuotient(&I) || (I.getType()->isIntegerTy(32) &&
+                                          (I.getOpcode() == Instruction::And ||
+                                           I.getOpcode() == Instruction::LShr));
+         });
+}
+
 std::optional<Version> gpuidx::grainElementwise(const Version &Narrow,
                                                 Dealing How) {
-  static constexpr const char *Words[] = {"vec", "rows", "grain"};
+  static constexpr const char *Words[] = {"vec", "rows", "grain", "half"};
   StringRef Word = Words[unsigned(How)];
   const Options &Opts = Narrow.options();
   if (Refusal Why = whyNotElementwise(Narrow)) {
@@ -315,13 +336,11 @@ std::optional<Version> gpuidx::grainElementwise(const Version &Narrow,
   Guard G = Narrow.G;
   IndexAnalysis Analysis(Narrow.kernel(), G, Assume::Nothing);
   uint64_t Element = std::max<uint64_t>(largestElement(Analysis), 1);
-  if (How == Dealing::Rows &&
-      none_of(instructions(Narrow.kernel()),
-              [](Instruction &I) { return isSmallQuotient(&I); }))
+  if (How == Dealing::Rows && !mayHaveRows(Narrow.kernel()))
     return std::nullopt;
   // Scalar loads need more in flight than vectors to fill the memory pipes.
   uint64_t Chosen =
-      How == Dealing::Strided
+      How >= Dealing::Strided
           ? std::clamp<uint64_t>(2 * VectorBytes / Element, 1, 4) *
                 (Element <= 2 ? 2 : 1)
           : VectorBytes / Element;

@@ -1,6 +1,7 @@
 //===- Jam.cpp - Emitting the lanes of a thread together ------------------===//
 
 #include "Jam.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/PatternMatch.h"
@@ -25,6 +26,16 @@ void gpuidx::copyBlocks(ArrayRef<BasicBlock *> Blocks, ValueToValueMapTy &Map) {
           [&](unsigned N) { return !Map.count(Phi.getIncomingBlock(N)); },
           /*DeletePHIIfEmpty=*/false);
   remapInstructionsInBlocks(Copies, Map);
+}
+
+void gpuidx::hoistLocalArrays(Function &F) {
+  for (Instruction &I : make_early_inc_range(instructions(F)))
+    if (isa<AllocaInst>(I) && &I != &F.front().front())
+      I.moveBefore(F.front(), F.front().begin());
+}
+
+static unsigned hintKind(const Instruction &I) {
+  return I.getContext().getMDKindID(CacheHintMetadata);
 }
 
 Value *Jam::lane(Value *V, unsigned Lane) const {
@@ -82,8 +93,8 @@ void Jam::emitVectorLoad(IRBuilder<> &B, LoadInst &Load,
       LoadInst *Wide =
           B.CreateAlignedLoad(Vector, lane(Load.getPointerOperand(), First),
                               How.Alignment, Load.getName());
-      Wide->copyMetadata(
-          Load, {LLVMContext::MD_invariant_load, LLVMContext::MD_nontemporal});
+      Wide->copyMetadata(Load, {LLVMContext::MD_invariant_load,
+                                LLVMContext::MD_nontemporal, hintKind(Load)});
       return Wide;
     };
     Value *Loaded;
@@ -122,7 +133,7 @@ void Jam::emitVectorStore(IRBuilderBase &B, StoreInst &Store,
       Vector = B.CreateInsertElement(Vector, lane(Stored, First + N), N);
     B.CreateAlignedStore(Vector, lane(Store.getPointerOperand(), First),
                          How.Alignment)
-        ->copyMetadata(Store, {LLVMContext::MD_nontemporal});
+        ->copyMetadata(Store, {LLVMContext::MD_nontemporal, hintKind(Store)});
   }
 }
 
@@ -134,6 +145,13 @@ void Jam::emitInstruction(IRBuilder<> &B, Instruction &I) {
     if (auto *Load = dyn_cast<LoadInst>(&I))
       return emitVectorLoad(B, *Load, Vector->second);
     return emitVectorStore(B, cast<StoreInst>(I), Vector->second);
+  }
+  if (std::optional<Cooperation> With =
+          L.analysis().program().target().cooperation(I);
+      With && With->Data) {
+    PerLane All = Shuffle(B, I);
+    Values[&I] = All;
+    return;
   }
   if (L.stride(&I)) {
     Instruction *First = copy(B, I, 0);

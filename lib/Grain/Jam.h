@@ -15,6 +15,9 @@ using IdMap = llvm::SmallVector<std::pair<llvm::Value *, llvm::Value *>, 4>;
 void copyBlocks(llvm::ArrayRef<llvm::BasicBlock *> Blocks,
                 llvm::ValueToValueMapTy &Map);
 
+/// Moves the copies of F's local arrays to its entry, where they are static.
+void hoistLocalArrays(llvm::Function &F);
+
 /// Adds blocks that run all lanes an instruction at a time. That keeps each
 /// lane's order, and issues the loads of all lanes before any of their stores.
 /// The original blocks are not touched.
@@ -28,6 +31,10 @@ public:
   Jam(const Lanes &L, const VectorAccesses &Vectors, IdMap FirstLane)
       : L(L), Vectors(Vectors), FirstLane(std::move(FirstLane)) {}
 
+  using PerLane = llvm::SmallVector<llvm::Value *, 4>;
+  /// Gives each lane's result of a shuffle, for lanes that cooperate.
+  std::function<PerLane(llvm::IRBuilderBase &, llvm::Instruction &)> Shuffle;
+
   /// Emits from the end of Start. Returns the open block that stands for the
   /// shape's End, if it has one.
   llvm::BasicBlock *emit(llvm::BasicBlock *Start, GiveUp OnFailure);
@@ -38,7 +45,6 @@ public:
                           bool Wanted) const;
 
 private:
-  using PerLane = llvm::SmallVector<llvm::Value *, 4>;
   struct Edge {
     llvm::BasicBlock *From, *To; ///< In the original.
     llvm::BasicBlock *Source;    ///< Among the new blocks.

@@ -1,6 +1,7 @@
 //===- LaneValues.cpp - How values differ between lanes -------------------===//
 
 #include "Lanes.h"
+#include "Threads.h"
 #include "gpuidx/Rewrite/Marks.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"
@@ -12,6 +13,7 @@ using namespace llvm::PatternMatch;
 using namespace gpuidx;
 
 static constexpr size_t LongestChain = 64;
+static constexpr unsigned DeepestResidue = 5;
 
 std::optional<Polynomial> Lanes::stride(Value *V) const {
   if (auto Found = Strides.find(V); Found != Strides.end())
@@ -83,21 +85,93 @@ std::optional<Polynomial> Lanes::extensionStride(Value *Operand,
   return std::nullopt;
 }
 
-bool Lanes::isUniformQuotient(Instruction &I) {
-  if (!Shape.Rows || stride(I.getOperand(0)) != Polynomial(1))
-    return false;
-  std::optional<NodeId> Divisor = Analysis.node(I.getOperand(1));
-  std::optional<NodeId> First =
-      residue(Analysis.form(I.getOperand(0), 32), Shape.Run);
-  if (!Divisor || !First)
+/// Requires that Index counts up from a multiple of the run in the first lane,
+/// and that a value which the lanes share is such a multiple too.
+bool Lanes::startsRun(Value *Index, const Polynomial &Multiple) {
+  if (stride(Index) != Polynomial(1))
     return false;
   LaunchProgram &Program = Analysis.program();
-  NodeId Left =
-      Program.binary(Opcode::And, Program.binary(Opcode::Or, *Divisor, *First),
-                     Program.constant(Shape.Run - 1));
   Analysis.guard().setPurpose(purpose::WholeRows);
-  return Analysis.guard().require(Polynomial::variable(Left), {0, 0},
-                                  Assume::Anything);
+  bool Holds = Analysis.attempt([&] {
+    std::optional<NodeId> First = residue(Analysis.form(Index, 32), Shape.Run),
+                          Other = residue(Multiple, Shape.Run);
+    if (!First || !Other)
+      return false;
+    NodeId Left =
+        Program.binary(Opcode::And, Program.binary(Opcode::Or, *Other, *First),
+                       Program.constant(Shape.Run - 1));
+    return Analysis.guard().require(Polynomial::variable(Left), {0, 0},
+                                    Assume::Anything);
+  });
+  UsesRows |= Holds;
+  return Holds;
+}
+
+/// Whether a comparison chooses an address, or which accesses are made. A
+/// bounds check does not: its limit may be anything, at the price of a tail.
+bool Lanes::choosesAccess(ICmpInst &Compare) const {
+  SmallSetVector<Instruction *, 16> Reached;
+  Reached.insert(&Compare);
+  for (size_t N = 0; N < std::min(Reached.size(), LongestChain); ++N) {
+    Instruction *I = Reached[N];
+    if (isa<GetElementPtrInst>(I) || I->getType()->isPointerTy())
+      return true;
+    if (!isa<BranchInst>(I)) {
+      for (User *By : I->users())
+        if (!cast<Instruction>(By)->mayReadFromMemory())
+          Reached.insert(cast<Instruction>(By));
+      continue;
+    }
+    if (any_of(successors(I), [](BasicBlock *Next) {
+          return justReturns(Next) ||
+                 isa<UnreachableInst>(Next->getTerminator());
+        }))
+      return false;
+    for (BasicBlock *Next : successors(I))
+      for (Instruction &Then : *Next)
+        if (isa<PHINode>(Then))
+          Reached.insert(&Then);
+        else if (Next->getSinglePredecessor() && accessesData(Then, Analysis))
+          return true;
+  }
+  return false;
+}
+
+/// The stride of a quotient, a mask or a comparison that changes only from one
+/// run to the next. Proof: test/Proofs/runs.smt2.
+std::optional<Polynomial> Lanes::rowStride(Instruction &I) {
+  auto If = [](bool Holds, Int Stride) {
+    return Holds ? std::optional(Polynomial(Stride)) : std::nullopt;
+  };
+  Value *X;
+  const APInt *C;
+  unsigned Low = Log2_32(Shape.Run);
+  if (isSmallQuotient(&I))
+    return If(
+        Analysis.node(I.getOperand(1)) &&
+            startsRun(I.getOperand(0), Analysis.form(I.getOperand(1), 32)),
+        0);
+  if (!IndexAnalysis::isIndexType(I.getType()))
+    return std::nullopt;
+  if (match(&I, m_Shr(m_Value(X), m_APInt(C))))
+    return If(C->uge(Low) && startsRun(X), 0);
+  if (match(&I, m_And(m_Value(X), m_APInt(C))))
+    return If(std::max(C->countr_one(), C->countr_zero()) >= Low &&
+                  startsRun(X),
+              (*C)[0]);
+  auto *Compare = dyn_cast<ICmpInst>(&I);
+  if (!Compare || Compare->isEquality() ||
+      !IndexAnalysis::isIndexType(I.getOperand(0)->getType()))
+    return std::nullopt;
+  unsigned Side = isUniform(I.getOperand(0));
+  ICmpInst::Predicate Predicate =
+      Side ? Compare->getSwappedPredicate() : Compare->getPredicate();
+  Int Inclusive = ICmpInst::isLE(Predicate) || ICmpInst::isGT(Predicate);
+  return If(isUniform(I.getOperand(!Side)) &&
+                (Shape.Cooperates || choosesAccess(*Compare)) &&
+                startsRun(I.getOperand(Side),
+                          Analysis.form(I.getOperand(!Side), 32) + Inclusive),
+            0);
 }
 
 std::optional<Polynomial> Lanes::computeStride(Instruction &I) {
@@ -105,10 +179,18 @@ std::optional<Polynomial> Lanes::computeStride(Instruction &I) {
     return Polynomial(1);
   if (auto *Phi = dyn_cast<PHINode>(&I))
     return phiStride(*Phi);
+  if (std::optional<Cooperation> With = T.cooperation(I);
+      (With && With->Data) || isa<AllocaInst>(I) || isOpaqueAccess(I, T))
+    return std::nullopt;
   if (all_of(I.operands(), [&](Value *V) { return isUniform(V); }))
     return Polynomial(0);
-  if (isSmallQuotient(&I))
-    return isUniformQuotient(I) ? std::optional(Polynomial(0)) : std::nullopt;
+  if (std::optional<Polynomial> Step = Shape.Rows ? rowStride(I) : std::nullopt)
+    return Step;
+  if (isa<SelectInst>(I))
+    return isUniform(I.getOperand(0)) &&
+                   stride(I.getOperand(1)) == stride(I.getOperand(2))
+               ? stride(I.getOperand(1))
+               : std::nullopt;
 
   const DataLayout &DL = I.getDataLayout();
   // As from a generic address to a global one, which is the same number.
@@ -187,6 +269,44 @@ std::optional<bool> Lanes::fallsOnce(Value *Condition) const {
   return Found == Monotone.end() ? std::nullopt : std::optional(Found->second);
 }
 
+/// The residue of Factor * V, from the values that V is one of, or made of.
+std::optional<NodeId> Lanes::atomResidue(Variable V, const Polynomial &Factor,
+                                         unsigned Modulus, unsigned Depth) {
+  auto *I = dyn_cast<Instruction>(Analysis.atom(V).V);
+  if (!I || I->getType()->getIntegerBitWidth() < 32)
+    return std::nullopt;
+  SmallVector<Polynomial, 2> Parts;
+  const APInt *Mask;
+  if (auto *Phi = dyn_cast<PHINode>(I)) {
+    // By induction: the start is a multiple, and so is each step.
+    for (auto [In, From] : zip(Phi->incoming_values(), Phi->blocks()))
+      Parts.push_back(Analysis.form(In, 32) -
+                      (Analysis.dominators().dominates(Phi->getParent(), From)
+                           ? Polynomial::variable(V)
+                           : 0));
+  } else if (isa<SelectInst>(I) || match(I, m_Add(m_Value(), m_Value())) ||
+             match(I, m_Sub(m_Value(), m_Value()))) {
+    for (Value *Operand : drop_begin(I->operands(), isa<SelectInst>(I)))
+      Parts.push_back(Analysis.form(Operand, 32));
+  } else if (match(I, m_And(m_Value(), m_APInt(Mask)))) {
+    // A mask leaves low zeros as they are.
+    Parts.push_back(Mask->countr_zero() >= Log2_32(Modulus)
+                        ? 0
+                        : Analysis.form(I->getOperand(0), 32));
+  } else {
+    return std::nullopt;
+  }
+  LaunchProgram &Program = Analysis.program();
+  NodeId All = Program.constant(0);
+  for (const Polynomial &Part : Parts) {
+    std::optional<NodeId> Each = residue(Part * Factor, Modulus, Depth);
+    if (!Each)
+      return std::nullopt;
+    All = Program.binary(Opcode::Or, All, *Each);
+  }
+  return All;
+}
+
 /// A node whose low bits are zero only if P is a multiple of Modulus in every
 /// first lane.
 std::optional<NodeId> Lanes::residue(const Polynomial &P, unsigned Modulus,
@@ -197,7 +317,7 @@ std::optional<NodeId> Lanes::residue(const Polynomial &P, unsigned Modulus,
     return Of.isValid() ? Program.wrapping(Of.wrapped(Log2_32(Modulus)), 64)
                         : Program.constant(1);
   };
-  if (!P.isValid() || Depth > 4)
+  if (!P.isValid() || Depth > DeepestResidue)
     return std::nullopt;
   // A run starts at a multiple of its length, in the block and in the grid.
   Polynomial PerThread = P.cofactor(Id(Builtin::ThreadId));
@@ -211,20 +331,11 @@ std::optional<NodeId> Lanes::residue(const Polynomial &P, unsigned Modulus,
       Factor = Factor - PerThread * Size;
     NodeId Part = Multiples(Factor);
 
-    auto *Phi = dyn_cast_or_null<PHINode>(Analysis.atom(V).V);
-    if (Phi && !isUniform(Phi)) {
-      Part = Program.constant(0);
-      for (auto [In, From] : zip(Phi->incoming_values(), Phi->blocks())) {
-        // By induction: the start is a multiple, and so is each step.
-        Polynomial Start = Analysis.form(In, 32);
-        if (Analysis.dominators().dominates(Phi->getParent(), From))
-          Start = Start - Polynomial::variable(V);
-        std::optional<NodeId> Each =
-            residue(Start * Factor, Modulus, Depth + 1);
-        if (!Each)
-          return std::nullopt;
-        Part = Program.binary(Opcode::Or, Part, *Each);
-      }
+    if (Value *Opaque = Analysis.atom(V).V;
+        Opaque && Program.constantValue(Part) != 0 &&
+        (!isUniform(Opaque) || Program.constantValue(Part))) {
+      std::optional<NodeId> Closer = atomResidue(V, Factor, Modulus, Depth + 1);
+      Part = Closer.value_or(Part);
     }
     if (Program.constantValue(Part).value_or(0) % Modulus)
       return std::nullopt;
@@ -233,10 +344,21 @@ std::optional<NodeId> Lanes::residue(const Polynomial &P, unsigned Modulus,
   return Bits;
 }
 
-std::optional<NodeId> Lanes::misalignment(Value *Pointer, unsigned Bytes) {
+std::optional<NodeId> Lanes::misalignment(Value *Pointer, unsigned Bytes,
+                                          unsigned Depth) {
   Address Where = Analysis.address(Pointer->stripPointerCasts(), 32);
-  std::optional<NodeId> Base = Analysis.node(Where.Base->stripPointerCasts());
-  if (!Base)
+  Value *Base = Where.Base->stripPointerCasts();
+  if (std::optional<NodeId> Argument = Analysis.node(Base))
+    return residue(Where.Offset + Polynomial::variable(*Argument), Bytes);
+  if (!isa<SelectInst, PHINode>(Base) || Depth > 1)
     return std::nullopt;
-  return residue(Where.Offset + Polynomial::variable(*Base), Bytes);
+  std::optional<NodeId> All = residue(Where.Offset, Bytes);
+  for (Value *Way :
+       drop_begin(cast<User>(Base)->operands(), isa<SelectInst>(Base))) {
+    std::optional<NodeId> One = misalignment(Way, Bytes, Depth + 1);
+    if (!All || !One)
+      return std::nullopt;
+    All = Analysis.program().binary(Opcode::Or, *All, *One);
+  }
+  return All;
 }

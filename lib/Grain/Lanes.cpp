@@ -10,6 +10,7 @@
 #include "Lanes.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/CFG.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -17,18 +18,17 @@ using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace gpuidx;
 
-static bool hasEffect(const BasicBlock *Block) {
-  return any_of(*Block, [](const Instruction &I) {
-    return I.mayWriteToMemory() && !isa<AssumeInst, NoAliasScopeDeclInst>(I);
-  });
+static bool hasEffects(const BasicBlock *Block) {
+  const Target &T = *Target::of(*Block->getModule());
+  return any_of(*Block, [&](const Instruction &I) { return hasEffect(I, T); });
 }
 
 static bool traps(const BasicBlock *Block) {
   return isa<UnreachableInst>(Block->getTerminator());
 }
 
-static bool justReturns(const BasicBlock *Block) {
-  for (unsigned Step = 0; Block && Step < 4 && !hasEffect(Block); ++Step) {
+bool gpuidx::justReturns(const BasicBlock *Block) {
+  for (unsigned Step = 0; Block && Step < 4 && !hasEffects(Block); ++Step) {
     if (isa<ReturnInst>(Block->getTerminator()))
       return true;
     Block = Block->getSingleSuccessor();
@@ -36,8 +36,27 @@ static bool justReturns(const BasicBlock *Block) {
   return false;
 }
 
+PostDominatorTree gpuidx::joinsOf(Function &F) {
+  SmallVector<std::pair<Use *, Value *>> Hidden;
+  for (BasicBlock &Block : F)
+    if (auto *Branch = dyn_cast<BranchInst>(Block.getTerminator());
+        Branch && Branch->isConditional())
+      for (unsigned Side : {1, 2})
+        if (Use &Way = Branch->getOperandUse(Side);
+            traps(cast<BasicBlock>(Way))) {
+          Hidden.emplace_back(&Way, Way.get());
+          Way.set(Branch->getOperand(3 - Side));
+          break;
+        }
+  PostDominatorTree Tree(F);
+  for (auto [Way, Trap] : Hidden)
+    Way->set(Trap);
+  return Tree;
+}
+
 Lanes::Lanes(IndexAnalysis &Analysis, LaneShape Given)
-    : Analysis(Analysis), Shape(std::move(Given)), PDT(Analysis.function()) {
+    : Analysis(Analysis), Shape(std::move(Given)), PDT(Analysis.function()),
+      Joins(joinsOf(Analysis.function())), T(Analysis.program().target()) {
   ReversePostOrderTraversal<Function *> Order(&Analysis.function());
   if (containsIrreducibleCFG<BasicBlock *>(Order, Analysis.loops())) {
     Failure = remark::nograin::Irreducible;
@@ -81,6 +100,19 @@ bool Lanes::isMonotone(Value *Condition, bool Wanted) const {
   return isUniform(Condition) || Monotone.count(Condition);
 }
 
+static bool livesWithin(Instruction &Array, const Loop &L, DominatorTree &DT) {
+  return any_of(Array.users(), [&](User *Start) {
+    return match(Start, m_Intrinsic<Intrinsic::lifetime_start>()) &&
+           L.contains(cast<Instruction>(Start)) &&
+           none_of(Array.users(), [&](User *By) {
+             // An address may have been computed before the loop.
+             auto *I = cast<Instruction>(By);
+             return By != Start && I->mayReadOrWriteMemory() &&
+                    !DT.dominates(Start, I);
+           });
+  });
+}
+
 bool Lanes::canRestart(BasicBlock *Block, bool AtLatch) {
   Loop *L = Analysis.loops().getLoopFor(Block);
   if (!L)
@@ -95,6 +127,10 @@ bool Lanes::canRestart(BasicBlock *Block, bool AtLatch) {
         (detour(Earlier) || any_of(*Earlier, [&](Instruction &I) {
            return accessesData(I, Analysis);
          })))
+      return false;
+  // A local array must not outlive a round.
+  for (Instruction &I : instructions(Analysis.function()))
+    if (isa<AllocaInst>(I) && !livesWithin(I, *L, Analysis.dominators()))
       return false;
   // Every lane's counters have then moved as far as the first lane's.
   return all_of(L->getHeader()->phis(), [&](PHINode &Phi) {
@@ -129,7 +165,7 @@ std::optional<TailTest> Lanes::asTailTest(BranchInst &Branch) {
 }
 
 void Lanes::addDetour(BasicBlock *Block) {
-  DomTreeNode *Node = PDT.getNode(Block);
+  DomTreeNode *Node = Joins.getNode(Block);
   BasicBlock *Join =
       Node && Node->getIDom() ? Node->getIDom()->getBlock() : nullptr;
   LoopInfo &LI = Analysis.loops();
@@ -141,8 +177,9 @@ void Lanes::addDetour(BasicBlock *Block) {
     BasicBlock *Next = Pending.pop_back_val();
     if (Next == Join || !Way.Blocks.insert(Next))
       continue;
-    Closed = Next != Shape.End &&
-             Analysis.dominators().properlyDominates(Block, Next);
+    Closed =
+        Next != Shape.End &&
+        (traps(Next) || Analysis.dominators().properlyDominates(Block, Next));
     append_range(Pending, successors(Next));
   }
   if (!Closed) {
@@ -150,7 +187,7 @@ void Lanes::addDetour(BasicBlock *Block) {
     return;
   }
   if (any_of(Way.Blocks, [&](BasicBlock *In) {
-        return hasEffect(In) || LI.isLoopHeader(In);
+        return hasEffects(In) || LI.isLoopHeader(In);
       }))
     Dirty.insert(Block);
   Detours.emplace(Block, std::move(Way));
@@ -166,7 +203,7 @@ void Lanes::classifyBranch(BasicBlock *Block) {
   }
   auto *Branch = dyn_cast<BranchInst>(End);
   if (std::optional<TailTest> Test =
-          Branch ? asTailTest(*Branch) : std::nullopt) {
+          Branch && !Shape.Cooperates ? asTailTest(*Branch) : std::nullopt) {
     TailTests.emplace(Block, *Test);
     Sources[Branch->getSuccessor(Test->Stay)].push_back(Block);
     return;
@@ -180,6 +217,7 @@ bool Lanes::sweep() {
   Together.clear(), Sources.clear(), Dirty.clear(), Strides.clear();
   Monotone.clear(), TailTests.clear(), Detours.clear();
   Failure.reset();
+  UsesRows = false;
   for (Value *Id : Shape.Ids)
     Strides[Id] = 1;
   LoopInfo &LI = Analysis.loops();
@@ -188,7 +226,7 @@ bool Lanes::sweep() {
     if (Block == Shape.End || !(Block->isEntryBlock() || Sources.count(Block)))
       continue;
     Together.insert(Block);
-    if (hasEffect(Block) || any_of(Sources[Block], [&](BasicBlock *From) {
+    if (hasEffects(Block) || any_of(Sources[Block], [&](BasicBlock *From) {
           Loop *Left = LI.getLoopFor(From);
           return Dirty.contains(From) || (Left && !Left->contains(Block));
         }))

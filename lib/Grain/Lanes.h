@@ -24,8 +24,11 @@ struct LaneShape {
   llvm::SmallVector<llvm::Value *, 4> Ids;
   /// Whether that is the global id, and not the one within the block.
   bool Global = true;
-  /// Whether divisors may be required to be multiples of Run.
+  /// Whether divisors and limits may be required to be multiples of Run.
   bool Rows = false;
+  /// Whether the lanes work with the block's other threads, so that they can
+  /// never be run one by one.
+  bool Cooperates = false;
   /// For a reduction: the block that the lanes stop before. All that comes
   /// before it is free of effects.
   llvm::BasicBlock *End = nullptr;
@@ -44,6 +47,11 @@ struct Detour {
   llvm::SmallSetVector<llvm::BasicBlock *, 8> Blocks;
   llvm::BasicBlock *Join;
 };
+
+/// Whether a thread that enters Block ends with no further effect.
+bool justReturns(const llvm::BasicBlock *Block);
+/// The tree of a function in which no branch to a trap is taken.
+llvm::PostDominatorTree joinsOf(llvm::Function &F);
 
 class Lanes {
 public:
@@ -75,7 +83,10 @@ public:
 
   /// A launch value that is a multiple of Bytes only if, in every thread, the
   /// first lane's Pointer is; none if the host cannot know.
-  std::optional<NodeId> misalignment(llvm::Value *Pointer, unsigned Bytes);
+  std::optional<NodeId> misalignment(llvm::Value *Pointer, unsigned Bytes,
+                                     unsigned Depth = 0);
+  /// Whether some value has a stride only because runs stay within rows.
+  bool usesRows() const { return UsesRows; }
 
 private:
   bool sweep();
@@ -85,7 +96,11 @@ private:
   bool isReliedOn(llvm::Instruction &I) const;
   bool restsOnFlags(llvm::Value *V) const;
   std::optional<Polynomial> phiStride(llvm::PHINode &Phi);
-  bool isUniformQuotient(llvm::Instruction &I);
+  bool startsRun(llvm::Value *Index, const Polynomial &Multiple = 0);
+  std::optional<Polynomial> rowStride(llvm::Instruction &I);
+  bool choosesAccess(llvm::ICmpInst &Compare) const;
+  std::optional<NodeId> atomResidue(Variable V, const Polynomial &Factor,
+                                    unsigned Modulus, unsigned Depth);
   void findMonotone(llvm::ICmpInst &Compare);
   std::optional<NodeId> residue(const Polynomial &P, unsigned Modulus,
                                 unsigned Depth = 0);
@@ -98,7 +113,9 @@ private:
 
   IndexAnalysis &Analysis;
   LaneShape Shape;
-  llvm::PostDominatorTree PDT;
+  llvm::PostDominatorTree PDT, Joins;
+  const Target &T;
+  bool UsesRows = false;
   Refusal Failure;
   /// Loop counters whose step turned out to differ between lanes.
   llvm::SmallPtrSet<llvm::PHINode *, 4> Demoted;

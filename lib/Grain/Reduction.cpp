@@ -15,6 +15,7 @@
 
 #include "Cut.h"
 #include "Jam.h"
+#include "Neighbours.h"
 #include "gpuidx/Rewrite/Cleanup.h"
 #include "gpuidx/Rewrite/Marks.h"
 #include "llvm/ADT/DepthFirstIterator.h"
@@ -371,7 +372,8 @@ static Refusal rebuild(Version &D, const Cut &Kernel, ArrayRef<unsigned> Sizes,
   });
 }
 
-std::vector<Version> gpuidx::grainReduction(const Version &Base) {
+/// One warp for each block, with the tree rebuilt.
+static std::vector<Version> grainTree(const Version &Base) {
   const Target &T = Base.target();
   std::vector<Version> Made;
   if (!T.canShuffle(Base.kernel())) {
@@ -421,5 +423,15 @@ std::vector<Version> gpuidx::grainReduction(const Version &Base) {
              !rebuild(D, Kernel, Size, Grain, /*Merges=*/false))
       Made.push_back(std::move(D));
   }
+  return Made;
+}
+
+std::vector<Version> gpuidx::grainReduction(const Version &Base) {
+  std::vector<Version> Made;
+  if (threadsCooperate(Base.kernel(), Base.target()))
+    Made = grainTree(Base);
+  if (Made.empty())
+    if (std::optional<Version> D = grainNeighbours(Base))
+      Made.push_back(std::move(*D));
   return Made;
 }

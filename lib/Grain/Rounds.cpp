@@ -128,11 +128,14 @@ std::optional<Rounds::Counts> Rounds::match() {
   if (!(Counter->getType()->isIntegerTy(32) ||
         Counter->getType()->isIntegerTy(64)) ||
       any_of(instructions(F), [&](Instruction &I) {
-        return L->contains(&I) ? I.mayWriteToMemory() && !isa<StoreInst>(I)
-                               : I.mayWriteToMemory() ||
-                                     any_of(I.operands(), [&](Value *V) {
-                                       return !L->isLoopInvariant(V);
-                                     });
+        // A local array may hand something on to the next round.
+        if (isa<AllocaInst>(I))
+          return true;
+        bool Effect = hasEffect(I, P.target());
+        return L->contains(&I) ? Effect && !isa<StoreInst>(I)
+                               : Effect || any_of(I.operands(), [&](Value *V) {
+                                   return !L->isLoopInvariant(V);
+                                 });
       }))
     return std::nullopt;
 

@@ -14,32 +14,57 @@ static constexpr unsigned DeepestCall = 4;
 /// A row shorter than this many grained threads would be mostly tail.
 static constexpr uint64_t ShortestRow = 128;
 
-/// Whether a call computes its result from its arguments alone.
+/// Whether no other thread can change what Pointer points to, or see it change.
+/// With Arguments, the caller vouches for those.
+static bool isPrivate(const Value *Pointer, bool Arguments = false) {
+  SmallVector<const Value *, 2> Objects;
+  getUnderlyingObjects(Pointer, Objects);
+  return all_of(Objects, [&](const Value *Object) {
+    auto *Table = dyn_cast<GlobalVariable>(Object);
+    return isa<AllocaInst>(Object) || (Table && Table->isConstant()) ||
+           (Arguments && isa<Argument>(Object));
+  });
+}
+
+/// Whether a call computes from its arguments and the caller's local arrays
+/// alone.
 static bool isArithmetic(const CallBase &Call, const Target &T,
                          unsigned Depth) {
   const Function *Callee = Call.getCalledFunction();
+  if (Call.isInlineAsm())
+    return T.classify(Call) == Assembly::Arithmetic;
   if (!Callee || T.cooperation(Call))
     return false;
-  if (isa<AssumeInst, DbgInfoIntrinsic, NoAliasScopeDeclInst>(Call))
+  if (isa<AssumeInst, DbgInfoIntrinsic, NoAliasScopeDeclInst>(Call) ||
+      Call.isLifetimeStartOrEnd())
     return true;
   if (Callee->isDeclaration())
     return Call.doesNotAccessMemory() && Call.arg_size() &&
            (Callee->getName().starts_with("gpuidx.") ||
             T.isArithmetic(*Callee));
+  bool Local = all_of(Call.args(), [](const Value *V) {
+    return !V->getType()->isPointerTy() || isPrivate(V);
+  });
   return Depth < DeepestCall && !Callee->isInterposable() &&
          all_of(
              instructions(*Callee),
              [&](const Instruction &I) {
                if (auto *Inner = dyn_cast<CallBase>(&I))
                  return isArithmetic(*Inner, T, Depth + 1);
-               auto *Load = dyn_cast<LoadInst>(&I);
-               auto *Table =
-                   Load ? dyn_cast<GlobalVariable>(
-                              getUnderlyingObject(Load->getPointerOperand()))
-                        : nullptr;
+               const Value *Pointer = getLoadStorePointerOperand(&I);
                return !I.mayReadOrWriteMemory() ||
-                      (Table && Table->isConstant());
+                      (Pointer && isPrivate(Pointer, Local));
              });
+}
+
+static Assembly classify(const Instruction &I, const Target &T) {
+  auto *Call = dyn_cast<CallInst>(&I);
+  return Call ? T.classify(*Call) : Assembly::Unknown;
+}
+
+/// Running one again does nothing more.
+static bool ordersKernels(const Instruction &I, const Target &T) {
+  return is_contained({Assembly::Signal, Assembly::Wait}, classify(I, T));
 }
 
 /// Whether a call may end its thread and let the launch go on, as PTX's `exit`
@@ -83,7 +108,8 @@ Refusal gpuidx::whyBoundToThread(const Instruction &I, const Target &T) {
     return I.mayReadOrWriteMemory() ? remark::nograin::UnknownAccess
                                     : Refusal();
   if (Call->isInlineAsm())
-    return remark::nograin::InlineAssembly;
+    return isArithmetic(*Call, T, 0) ? Refusal()
+                                     : remark::nograin::InlineAssembly;
   // A pointer to the runtime's tables serves only to read the launch's sizes.
   auto OnlySizes = [&](const Value &Pointer, auto &Recurse) -> bool {
     return all_of(Pointer.users(), [&](const User *By) {
@@ -114,8 +140,37 @@ Refusal gpuidx::whyBoundToThread(const Function &Kernel, const Target &T) {
   return {};
 }
 
+Refusal gpuidx::whyNotInLanes(const Instruction &I, const Target &T,
+                              bool SharesMemory) {
+  if (any_of(I.operands(), mentionsSharedMemory)) {
+    if (!SharesMemory)
+      return remark::nograin::SharedMemory;
+    if (!isa<CallBase>(I) && !I.isVolatile() && !I.isAtomic())
+      return {};
+  }
+  // A lane that read an atomic's result might wait for another lane.
+  bool Allowed =
+      isa<AllocaInst>(I)
+          ? cast<AllocaInst>(I).isStaticAlloca()
+          : ordersKernels(I, T) || classify(I, T) == Assembly::Access ||
+                (isa<AtomicRMWInst>(I) && I.use_empty() && !I.isVolatile());
+  return Allowed ? Refusal() : whyBoundToThread(I, T);
+}
+
+bool gpuidx::isOpaqueAccess(const Instruction &I, const Target &T) {
+  return isa<AtomicRMWInst>(I) || classify(I, T) == Assembly::Access;
+}
+
+bool gpuidx::hasEffect(const Instruction &I, const Target &T) {
+  if (auto *Store = dyn_cast<StoreInst>(&I))
+    return !isPrivate(Store->getPointerOperand());
+  return isOpaqueAccess(I, T) ||
+         (I.mayWriteToMemory() && !ordersKernels(I, T) &&
+          !(isa<CallInst>(I) && isArithmetic(cast<CallInst>(I), T, 0)));
+}
+
 bool gpuidx::accessesData(Instruction &I, IndexAnalysis &Analysis) {
-  if (!isa<LoadInst, StoreInst>(I))
+  if (!isa<LoadInst, StoreInst>(I) || isPrivate(getLoadStorePointerOperand(&I)))
     return false;
   const Target &T = Analysis.program().target();
   return !T.builtin(I) && !LaunchValues(Analysis.function(), T).slice(&I);

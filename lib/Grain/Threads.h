@@ -16,7 +16,17 @@ Refusal whyBoundToThread(const llvm::Instruction &I, const Target &T);
 /// The same for the parameters that tell a thread about itself.
 Refusal whyBoundToThread(const llvm::Function &Kernel, const Target &T);
 
-/// Whether I loads or stores data, and not a launch value.
+/// Like whyBoundToThread, for lanes that each do all of their own work, in its
+/// order. They may have local arrays, and assembly or atomics that access data.
+Refusal whyNotInLanes(const llvm::Instruction &I, const Target &T,
+                      bool SharesMemory = false);
+
+/// Whether I is an atomic, or assembly that accesses memory. Each lane must run
+/// it, whatever its operands.
+bool isOpaqueAccess(const llvm::Instruction &I, const Target &T);
+/// Whether other threads could tell that I has run twice.
+bool hasEffect(const llvm::Instruction &I, const Target &T);
+/// Whether I accesses data, and not a launch value, a table or a local array.
 bool accessesData(llvm::Instruction &I, IndexAnalysis &Analysis);
 
 /// The values that hold a kernel's ids in the x dimension.

@@ -2,6 +2,7 @@ gpuidx_add_library(GPUIdxPlan
   SOURCES
     Evaluator.cpp
     Explain.cpp
+    Floats.cpp
     Format.cpp
     Lower.cpp
     Printer.cpp
@@ -14,7 +15,7 @@ target_compile_options(GPUIdxPlan PUBLIC -Werror=switch)
 # A vector load of values that were just stored one by one has to wait for them.
 set_source_files_properties(Evaluator.cpp PROPERTIES
   COMPILE_OPTIONS "-fno-tree-vectorize;-fno-tree-slp-vectorize")
-# Its square root is then an instruction.
-set_source_files_properties(Time.cpp PROPERTIES COMPILE_OPTIONS -fno-math-errno)
+# Their square roots are then instructions.
+set_source_files_properties(Floats.cpp Time.cpp PROPERTIES COMPILE_OPTIONS -fno-math-errno)
 set_target_properties(GPUIdxPlan PROPERTIES
   CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)

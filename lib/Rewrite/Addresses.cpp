@@ -152,15 +152,15 @@ Value *AddressRewriter::rewrite(GetElementPtrInst &GEP) {
   std::optional<Polynomial> Offset;
   Int Scale = 1;
   Interval Index;
-  bool TooLong = false;
+  bool TooLong = false, Wide = areWide() && Width == 64;
   auto Proof = [&] {
     Where = Analysis.address(&GEP);
     if (Where.Base == &GEP || !Where.Offset.hasAtoms())
       return false;
     Offset = Low.betterForm(Where.Offset);
     TooLong = !Offset;
-    if (TooLong)
-      return false;
+    if (TooLong || Wide)
+      return !TooLong;
     auto Fits = [&](Interval Range) {
       Index = Range;
       return Analysis.isWithin(Where.Offset, 64, Range * Interval{Scale, Scale},
@@ -183,14 +183,29 @@ Value *AddressRewriter::rewrite(GetElementPtrInst &GEP) {
                                : remark::variants::UnknownIndex;
   if (!Rebuilt)
     return nullptr;
+  IRBuilder<> B(&GEP);
+  if (Wide)
+    return B.CreatePtrAdd(Where.Base, Low.linear().emitWide(B, *Offset),
+                          GEP.getName());
   if (!Analysis.guard().onHost())
     Report.add(remark::div::RejoinedIndex, GEP.getDebugLoc());
   if (uint64_t Bytes = elementBytes(GEP); Arrays && Width == 64 && Bytes)
     Arrays->MostElements =
         std::min(Arrays->MostElements, Index.Hi * Scale / Bytes);
 
+  if (Arrays)
+    Arrays->MostQuotients = std::max<unsigned>(
+        Arrays->MostQuotients, quotientsOf(Analysis, *Offset).size());
   Polynomial General = *Offset;
   chooseLayout(GEP, Where.Base, *Offset);
+  if (Arrays && Arrays->Merged) {
+    Analysis.guard().setPurpose(purpose::MergedAxes);
+    Polynomial Units = *General.dividedBy({{}, Scale});
+    if (Refusal Why = mergeAxes(Analysis, Units, GEP.getParent()))
+      Arrays->Impossible = Why;
+    else
+      Offset = Units * Scale;
+  }
   if (Scale > 1 && !Offset->dividedBy({{}, Scale}))
     Offset = General;
   // A dense offset in bytes is still a whole number of elements.
@@ -198,7 +213,6 @@ Value *AddressRewriter::rewrite(GetElementPtrInst &GEP) {
     while (Scale < 256 && Offset->dividedBy({{}, 2 * Scale}))
       Scale *= 2, Index.Hi /= 2;
 
-  IRBuilder<> B(&GEP);
   auto Advance = [&](Value *Base, const Polynomial &By, StringRef Name) {
     bool Small = Unsigned31.contains(Index);
     Value *Narrow = Low.linear().emit(B, *By.dividedBy({{}, Scale}), Small);

@@ -19,6 +19,7 @@ public:
 
   /// A pointer equal to GEP, or null.
   llvm::Value *rewrite(llvm::GetElementPtrInst &GEP);
+  bool areWide() const { return Arrays && Arrays->WideOffsets; }
 
 private:
   std::optional<Polynomial> walkOf(llvm::GetElementPtrInst &GEP,

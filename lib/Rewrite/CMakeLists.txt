@@ -8,6 +8,8 @@ gpuidx_add_library(GPUIdxRewrite
     Dense.cpp
     Describe.cpp
     Engine.cpp
+    Expose.cpp
+    HostFloats.cpp
     LaunchEmitter.cpp
     LinearEmitter.cpp
     LowBits.cpp
@@ -18,5 +20,6 @@ gpuidx_add_library(GPUIdxRewrite
     Registers.cpp
     Remarks.cpp
     Simplify.cpp
+    Spellings.cpp
     WideDivisions.cpp
   LINK GPUIdxAnalysis GPUIdxOptions)

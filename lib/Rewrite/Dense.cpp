@@ -12,8 +12,8 @@
 using namespace llvm;
 using namespace gpuidx;
 
-static SmallVector<Variable> quotientsOf(IndexAnalysis &Analysis,
-                                         const Polynomial &P) {
+SmallVector<Variable> gpuidx::quotientsOf(IndexAnalysis &Analysis,
+                                          const Polynomial &P) {
   SmallVector<Variable> Quotients = P.atoms();
   erase_if(Quotients,
            [&](Variable V) { return Analysis.atom(V).What != Atom::Quotient; });
@@ -31,16 +31,30 @@ bool gpuidx::mayBeDense(IndexAnalysis &Analysis, const Polynomial &Offset) {
          !threadStride(Analysis, Offset).asConstant();
 }
 
-/// Removes the quotients of one dividend from Offset.
-static bool removeQuotients(IndexAnalysis &Analysis, Polynomial &Offset,
-                            const Polynomial &Dividend, uint64_t ElementBytes,
-                            Place At) {
+namespace {
+/// The quotients of one dividend in an offset, as the host sees them.
+struct Axes {
+  struct Axis {
+    Variable Quotient;
+    /// Coefficient is 0 where the next lower axis stands for this one.
+    NodeId Divisor, Coefficient;
+  };
+  SmallVector<Axis> Outward;
+  /// What is carried past the first axis, and multiplies the dividend itself.
+  NodeId Carried;
+  /// Whether a coefficient is a constant other than zero.
+  bool Gathers = false;
+};
+} // namespace
+
+static Axes axesOf(IndexAnalysis &Analysis, const Polynomial &Offset,
+                   const Polynomial &Dividend, Place At) {
   Guard &G = Analysis.guard();
   LaunchProgram &Program = G.program();
-  SmallVector<Variable> Axes = quotientsOf(Analysis, Offset);
-  erase_if(Axes,
+  SmallVector<Variable> All = quotientsOf(Analysis, Offset);
+  erase_if(All,
            [&](Variable V) { return Analysis.atom(V).Dividend != Dividend; });
-  stable_sort(Axes, [&](Variable A, Variable B) {
+  stable_sort(All, [&](Variable A, Variable B) {
     return Analysis.atom(A).Divisor.degree() <
            Analysis.atom(B).Divisor.degree();
   });
@@ -54,27 +68,72 @@ static bool removeQuotients(IndexAnalysis &Analysis, Polynomial &Offset,
            (Largest = Program.exact(B->Hi));
   });
 
-  NodeId Zero = Program.constant(0), Carried = Zero;
+  NodeId Zero = Program.constant(0);
+  Axes Result{{}, Zero};
   auto Node = [&](const Polynomial &P) { return Program.wrapping(P, 64); };
-  for (size_t K = Axes.size(); K-- > 0;) {
-    NodeId Divisor = Node(Analysis.atom(Axes[K]).Divisor);
-    NodeId Below = Node(K ? Analysis.atom(Axes[K - 1]).Divisor : 1);
-    NodeId Coefficient =
-        Program.binary(Opcode::Add, Node(Offset.cofactor(Axes[K])), Carried);
+  for (size_t K = All.size(); K-- > 0;) {
+    NodeId Divisor = Node(Analysis.atom(All[K]).Divisor);
+    NodeId Below = Node(K ? Analysis.atom(All[K - 1]).Divisor : 1);
+    NodeId Coefficient = Program.binary(
+        Opcode::Add, Node(Offset.cofactor(All[K])), Result.Carried);
     NodeId Repeats = Program.binary(Opcode::Equal, Divisor, Below);
-    Carried = Program.select(Repeats, Coefficient, Zero);
+    Result.Carried = Program.select(Repeats, Coefficient, Zero);
     NodeId Left = Program.select(Repeats, Zero, Coefficient);
     if (Largest)
       Left = Program.select(
           Program.binary(Opcode::UnsignedLess, *Largest, Divisor), Zero, Left);
-    // A coefficient that is a constant other than zero is a real gather.
-    if (Program.constantValue(Coefficient).value_or(0) ||
-        !G.require(Polynomial::variable(Left), {0, 0}, Assume::Anything))
+    Result.Gathers |= Program.constantValue(Coefficient).value_or(0) != 0;
+    Result.Outward.insert(Result.Outward.begin(), {All[K], Divisor, Left});
+  }
+  return Result;
+}
+
+Refusal gpuidx::mergeAxes(IndexAnalysis &Analysis, Polynomial &Offset,
+                          Place At) {
+  SmallVector<Variable> Quotients = quotientsOf(Analysis, Offset);
+  if (Quotients.size() < 2)
+    return std::nullopt;
+  Polynomial Dividend = Analysis.atom(Quotients.front()).Dividend;
+  Axes All = axesOf(Analysis, Offset, Dividend, At);
+  if (All.Gathers || All.Outward.size() < Quotients.size())
+    return remark::variants::NeverDense;
+  LaunchProgram &P = Analysis.program();
+  NodeId Zero = P.constant(0), Divisor = All.Outward.back().Divisor,
+         Coefficient = Zero, Gaps = Zero;
+  for (const Axes::Axis &One : All.Outward) {
+    NodeId Joins = P.binary(Opcode::Equal, One.Coefficient, Zero);
+    Divisor = P.select(Joins, Divisor, One.Divisor);
+    Coefficient = P.binary(Opcode::Or, Coefficient, One.Coefficient);
+    Gaps = P.binary(Opcode::Add, Gaps, P.select(Joins, Zero, P.constant(1)));
+    Offset = Offset.substitute(One.Quotient, 0);
+  }
+  // A quotient may have been of no concern where its divisor is out of range.
+  if (!Analysis.guard().require(Polynomial::variable(Gaps), {0, 1},
+                                Assume::Anything) ||
+      !Analysis.guard().require(Polynomial::variable(Divisor),
+                                {1, Unsigned31.Hi}, Assume::Anything))
+    return remark::variants::NeverDense;
+  Offset = Offset + Polynomial::variable(All.Carried) * Dividend +
+           Polynomial::variable(Coefficient) *
+               Polynomial::variable(Analysis.quotientAtom(
+                   Dividend, Polynomial::variable(Divisor)));
+  return Offset.isValid() ? Refusal() : remark::variants::TooManyAxes;
+}
+
+/// Removes the quotients of one dividend from Offset.
+static bool removeQuotients(IndexAnalysis &Analysis, Polynomial &Offset,
+                            const Polynomial &Dividend, uint64_t ElementBytes,
+                            Place At) {
+  Guard &G = Analysis.guard();
+  LaunchProgram &Program = G.program();
+  auto [Outward, Carried, Gathers] = axesOf(Analysis, Offset, Dividend, At);
+  for (const Axes::Axis &One : reverse(Outward)) {
+    if (Gathers || !G.require(Polynomial::variable(One.Coefficient), {0, 0},
+                              Assume::Anything))
       return false;
-    Offset = Offset.substitute(Axes[K], 0);
+    Offset = Offset.substitute(One.Quotient, 0);
   }
 
-  // What is carried past the first axis multiplies the dividend itself.
   auto *Lead = find_if(Dividend.terms(), [](const Polynomial::Term &T) {
     return T.Coefficient == 1 && T.Factors.size() == 1 && isAtom(T.Factors[0]);
   });
@@ -85,7 +144,8 @@ static bool removeQuotients(IndexAnalysis &Analysis, Polynomial &Offset,
   Int Wanted = Stride.isZero() ? ElementBytes
                                : Stride.asConstant().value_or(ElementBytes);
   Offset = Offset + (Wanted - Stride) * Dividend;
-  NodeId Actual = Program.binary(Opcode::Add, Node(Stride), Carried);
+  NodeId Actual =
+      Program.binary(Opcode::Add, Program.wrapping(Stride, 64), Carried);
   return G.require(Polynomial::variable(Actual), {Wanted, Wanted},
                    Assume::Anything);
 }

@@ -1,8 +1,10 @@
 //===- Engine.cpp - Making versions of a kernel ---------------------------===//
 
 #include "gpuidx/Rewrite/Engine.h"
+#include "Expose.h"
 #include "gpuidx/Rewrite/Cleanup.h"
 #include "gpuidx/Rewrite/Copying.h"
+#include "gpuidx/Rewrite/HostFloats.h"
 #include "gpuidx/Rewrite/LaunchEmitter.h"
 #include "gpuidx/Rewrite/Narrowing.h"
 #include "gpuidx/Rewrite/Quotients.h"
@@ -44,18 +46,22 @@ Cost Engine::originalCost() const {
   LaunchProgram OnDevice(Original, T, Site::Device);
   auto Rebased = [&](Assume How) {
     Function *Copy = copyInSameScope(Original, T);
+    if (Program.site() == Site::Host)
+      exposeIndices(*Copy, T);
     Guard G = initialGuard(Original, OnDevice);
     Remarks Unused;
-    rebaseAccesses(*Copy, G, How, Unused);
+    if (Opts.Rebase)
+      rebaseAccesses(*Copy, G, How, Unused);
     Cost Result = estimateCost(*Copy, OnDevice)
                       .plus(estimateGuardCost(OnDevice, G.conditions()));
     T.eraseKernel(*Copy);
     return Result;
   };
-  if (!Opts.Rebase || !hasNeighbours(Original))
+  bool Rebases = Opts.Rebase && hasNeighbours(Original);
+  if (!Rebases && Program.site() == Site::Device)
     return estimateCost(Original, OnDevice);
   Cost Plain = Rebased(Assume::Nothing);
-  if (Program.site() == Site::Device || !Opts.Guard)
+  if (Program.site() == Site::Device || !Opts.Guard || !Rebases)
     return Plain;
   Cost Guarded = Rebased(Assume::IfLikely);
   return Guarded.Heavy < Plain.Heavy && Guarded.Light < Plain.Light ? Guarded
@@ -72,11 +78,13 @@ Version::Version(Engine &E, Assume How)
     : Version(E, E.Original, E.NoGuard, How) {
   if (G.onHost()) {
     target().assumeWholeBlocks(*Copy);
+    exposeIndices(*Copy, target());
     for (unsigned Dim = 0; Dim < 3; ++Dim) {
       Grid[Dim] = program().size({Builtin::GridSize, Dim});
       Block[Dim] = program().size({Builtin::BlockSize, Dim});
     }
   }
+  keepLoadsBehindWaits(*Copy, target());
   finish(Step::Clone);
 }
 
@@ -111,6 +119,10 @@ void Version::takeOwn(Step S) {
       planWideDivisions(F, G);
     keepLoopsRolled(F);
     lowerQuotients(F, program(), Opts.Div, Report);
+    if (G.onHost() && Opts.Div && !Opts.OtherCompiler)
+      planFloats(F, program());
+    if (G.onHost())
+      target().lowerCacheHints(F);
   }
 }
 

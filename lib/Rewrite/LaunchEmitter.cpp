@@ -137,6 +137,15 @@ Value *LaunchEmitter::compute(IRBuilderBase &B, NodeId Id,
   case Opcode::MagicShift:
   case Opcode::MagicMultiplier:
   case Opcode::Resident:
+  case Opcode::PopCount:
+  case Opcode::LeadingZeros:
+  case Opcode::WideMultiplier:
+  case Opcode::FloatAdd:
+  case Opcode::FloatMul:
+  case Opcode::FloatDiv:
+  case Opcode::FloatSqrt:
+  case Opcode::FloatOf:
+  case Opcode::FloatResize:
     break;
   }
   llvm_unreachable("only the host evaluates this");

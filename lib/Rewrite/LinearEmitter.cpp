@@ -107,6 +107,14 @@ Polynomial LinearEmitter::withPinnedValues(Polynomial P) {
   return P;
 }
 
+Polynomial LinearEmitter::globalId(unsigned Dim) {
+  return withPinnedValues(
+      Polynomial::variable(Analysis.idAtom({Builtin::BlockId, Dim})) *
+          Polynomial::variable(
+              Analysis.program().size({Builtin::BlockSize, Dim})) +
+      Polynomial::variable(Analysis.idAtom({Builtin::ThreadId, Dim})));
+}
+
 Value *LinearEmitter::available(IRBuilderBase &B, const Polynomial &P) {
   if (auto Found = Emitted.find(P); Found != Emitted.end())
     for (Value *V : Found->second)
@@ -126,8 +134,11 @@ Value *LinearEmitter::atomValue(IRBuilderBase &B, Variable V) {
   assert(A.What == Atom::Quotient && "the form was not expanded");
   if (Value *Known = available(B, Polynomial::variable(V)))
     return Known;
-  Value *Dividend = emit(B, A.Dividend);
-  Value *Quotient = smallQuotient(B, Dividend, Launch.emit(A.Divisor, 32));
+  Value *Dividend = emit(B, A.Dividend), *Divisor = Launch.emit(A.Divisor, 32);
+  Value *Quotient = Analysis.isBelowTwice(A.Dividend, A.Divisor)
+                        ? B.CreateZExt(B.CreateICmpUGE(Dividend, Divisor),
+                                       B.getInt32Ty(), "wraps")
+                        : smallQuotient(B, Dividend, Divisor);
   Emitted[Polynomial::variable(V)].push_back(Quotient);
   return Quotient;
 }
@@ -194,11 +205,7 @@ Value *LinearEmitter::emit(IRBuilderBase &B, const Polynomial &Form,
   for (const Polynomial &Sum : SmallVector<Polynomial>(Sums))
     TakeMultipleOf(Sum, [&] { return available(B, Sum); });
   for (unsigned Dim = 0; Dim < 3; ++Dim) {
-    Polynomial Global = withPinnedValues(
-        Polynomial::variable(Analysis.idAtom({Builtin::BlockId, Dim})) *
-            Polynomial::variable(
-                Analysis.program().size({Builtin::BlockSize, Dim})) +
-        Polynomial::variable(Analysis.idAtom({Builtin::ThreadId, Dim})));
+    Polynomial Global = globalId(Dim);
     if (Global != Varying)
       TakeMultipleOf(Global, [&] { return emit(B, Global); });
   }
@@ -235,5 +242,39 @@ Value *LinearEmitter::emit(IRBuilderBase &B, const Polynomial &Form,
       Sum = B.CreateAdd(Sum, Launch.emit(Fixed, 32), "index", Flags, Flags);
   }
   Emitted[P].push_back(Sum);
+  return Sum;
+}
+
+Value *LinearEmitter::emitWide(IRBuilderBase &B, const Polynomial &Form) {
+  Polynomial Rest = withPinnedValues(Form);
+  Value *Sum = Launch.emit(Rest.launchPart(), 64);
+  auto Add = [&](Value *V, const Polynomial &Coefficient) {
+    Sum = B.CreateAdd(B.CreateMul(V, Launch.emit(Coefficient, 64), "term"), Sum,
+                      "offset");
+  };
+  auto Extended = [&](Value *V) {
+    return B.CreateZExt(V, B.getInt64Ty(), "", /*IsNonNeg=*/true);
+  };
+  auto IsSmall = [&](const Polynomial &P) {
+    return Analysis.isWithin(P, 64, Unsigned31, B.GetInsertBlock());
+  };
+  for (unsigned Dim = 0; Dim < 3; ++Dim) {
+    Polynomial Global = globalId(Dim),
+               Multiple =
+                   Rest.cofactor(Analysis.idAtom({Builtin::ThreadId, Dim}));
+    Polynomial Without = Rest - Multiple * Global;
+    if (Without.isValid() &&
+        Without.atoms().size() + 2 == Rest.atoms().size() && IsSmall(Global)) {
+      Add(Extended(emit(B, Global)), Multiple);
+      Rest = Without;
+    }
+  }
+  for (Variable V : Rest.atoms()) {
+    const Atom &A = Analysis.atom(V);
+    Add(A.What != Atom::Opaque || IsSmall(Polynomial::variable(V))
+            ? Extended(atomValue(B, V))
+            : B.CreateIntCast(A.V, B.getInt64Ty(), A.Signed),
+        Rest.cofactor(V));
+  }
   return Sum;
 }

@@ -24,11 +24,14 @@ public:
   /// [0, 2^31) there.
   llvm::Value *emit(llvm::IRBuilderBase &B, const Polynomial &P,
                     bool Small = false);
+  /// All 64 bits of it, from 32-bit atoms where they fit. For the host.
+  llvm::Value *emitWide(llvm::IRBuilderBase &B, const Polynomial &Form);
 
 private:
   Polynomial expandAtom(Variable V);
   Polynomial expandQuotient(const Atom &A);
   Polynomial withPinnedValues(Polynomial P);
+  Polynomial globalId(unsigned Dim);
   llvm::Value *atomValue(llvm::IRBuilderBase &B, Variable V);
   llvm::Value *available(llvm::IRBuilderBase &B, const Polynomial &P);
   bool cannotWrap(const Polynomial &P, llvm::BasicBlock *Block);

@@ -40,14 +40,19 @@ Value *LowBits::division(IRBuilderBase &B, Instruction &I, const Division &D) {
       !Proves([&] { return isSmallSigned(Analysis, D, I.getParent()); }))
     return nullptr;
   Value *X = of(D.Dividend), *Y = of(D.Divisor);
+  if (Unsigned && Analysis.isBelowTwice(Analysis.extended(D.Dividend, false),
+                                        Analysis.extended(D.Divisor, false))) {
+    Value *Wraps = B.CreateICmpUGE(X, Y, "wraps");
+    return D.IsRemainder ? B.CreateSelect(Wraps, B.CreateSub(X, Y), X)
+                         : B.CreateZExt(Wraps, X->getType());
+  }
   Value *Size =
       Unsigned ? X : B.CreateBinaryIntrinsic(Intrinsic::abs, X, B.getFalse());
   Value *Result = smallQuotient(B, Size, Y);
-  if (D.IsRemainder)
-    Result = B.CreateSub(Size, B.CreateMul(Result, Y), "remainder");
-  return Unsigned
-             ? Result
-             : B.CreateSelect(B.CreateIsNeg(X), B.CreateNeg(Result), Result);
+  if (!Unsigned)
+    Result = B.CreateSelect(B.CreateIsNeg(X), B.CreateNeg(Result), Result);
+  return D.IsRemainder ? B.CreateSub(X, B.CreateMul(Result, Y), "remainder")
+                       : Result;
 }
 
 /// Null where the low half needs the high half of an operand.

@@ -247,7 +247,8 @@ bool Narrower::apply() {
 }
 
 void Narrower::narrowAll() {
-  findIndexValues();
+  if (!Addresses.areWide())
+    findIndexValues();
   // Forward first, so that an address can be built on its bounds check's sum.
   for (Instruction *I : Original) {
     Value *New = nullptr;

@@ -52,7 +52,7 @@ static Value *byConstant(IRBuilderBase &B, const Target &T, Value *X,
 static Value *byPlan(IRBuilderBase &B, LaunchProgram &Program, Value *X,
                      NodeId Divisor) {
   auto Magic = [&](Opcode Op) {
-    return LaunchNodes::placeholder(B, Program.magic(Op, Divisor), 32);
+    return LaunchNodes::placeholder(B, Program.unary(Op, Divisor), 32);
   };
   Value *Doubled = B.CreateShl(X, 1);
   Value *High =

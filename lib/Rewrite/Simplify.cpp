@@ -1,6 +1,7 @@
 //===- Simplify.cpp - Folding what a guard settles ------------------------===//
 
 #include "gpuidx/Rewrite/Simplify.h"
+#include "Spellings.h"
 #include "gpuidx/Rewrite/Cleanup.h"
 #include "gpuidx/Rewrite/Marks.h"
 #include "llvm/ADT/PostOrderIterator.h"
@@ -221,6 +222,8 @@ static unsigned fold(Function &F, Guard &G, bool &Changed) {
             Simpler = ConstantInt::getBool(I.getType(), *Outcome);
             ++Settled;
           }
+      if (!Simpler)
+        Simpler = simplifySignTest(I, Analysis);
       if (Simpler && Simpler != &I) {
         I.replaceAllUsesWith(Simpler);
         Changed = true;
@@ -233,6 +236,11 @@ void gpuidx::simplifyUnderGuard(Function &F, Guard &G, Assume How,
                                 Remarks &Report) {
   removeDeadCode(F);
   removeFreezes(F, G);
+  if (G.onHost() && How != Assume::Nothing) {
+    mergeFastPaths(F, G);
+    restoreRemainders(F, G);
+    removeDeadCode(F);
+  }
   unsigned Settled = 0;
   for (unsigned Round = 0; Round < MostRounds; ++Round) {
     if (How != Assume::Nothing)

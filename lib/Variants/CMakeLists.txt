@@ -1,7 +1,10 @@
 gpuidx_add_library(GPUIdxVariants
   SOURCES
+    IdleRounds.cpp
+    Loops.cpp
     PlanWriter.cpp
     Propose.cpp
+    Scales.cpp
     Specialize.cpp
     Variants.cpp
   LINK GPUIdxGrain)

@@ -122,7 +122,7 @@ static bool isUsedOnlyByKernels(const Value &V, const Target &T) {
 
 /// Back ends lay out shared memory better when one kernel owns a variable, so
 /// the original must not come to share its own with its variants.
-static void copySharedVariables(Function &F, const Target &T) {
+static void copySharedVariables(Function &F, const Target &T, bool ForVectors) {
   SmallSetVector<GlobalVariable *, 4> Used;
   for (Instruction &I : instructions(F))
     for (Value *Operand : I.operands())
@@ -130,6 +130,13 @@ static void copySharedVariables(Function &F, const Target &T) {
         if (auto *Variable =
                 dyn_cast<GlobalVariable>(getUnderlyingObject(Operand)))
           Used.insert(Variable);
+  // Aligning them must add no padding.
+  constexpr Align Vector = Align::Constant<16>();
+  ForVectors &= all_of(Used, [&](GlobalVariable *V) {
+    return V->getAddressSpace() != Target::SharedAddressSpace ||
+           isAligned(Vector,
+                     F.getDataLayout().getTypeAllocSize(V->getValueType()));
+  });
   ValueToValueMapTy Map;
   for (GlobalVariable *Old : Used) {
     if (Old->getAddressSpace() != Target::SharedAddressSpace ||
@@ -142,6 +149,9 @@ static void copySharedVariables(Function &F, const Target &T) {
         Old->getName() + "__gpuidx" + Twine(F.getParent()->global_size()),
         nullptr, Old->getThreadLocalMode(), Old->getAddressSpace());
     New->copyAttributesFrom(Old);
+    if (ForVectors)
+      New->setAlignment(
+          std::max(Vector, F.getDataLayout().getPreferredAlign(Old)));
     Map[Old] = New;
   }
   if (!Map.empty())
@@ -233,7 +243,7 @@ Refusal PlanWriter::add(Version &D, const plan::Work &Cost) {
   F->setName(Original.getName() + "__gpuidx_" + D.Suffix);
   F->addFnAttr(VariantAttribute);
   F->removeFnAttr(KeepIndicesAttribute);
-  copySharedVariables(*F, T);
+  copySharedVariables(*F, T, /*ForVectors=*/D.Grain > 1);
   Variant.Name = F->getName();
   Result.Variants.push_back(std::move(Variant));
   return std::nullopt;

@@ -7,8 +7,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "Propose.h"
+#include "Loops.h"
 #include "Specialize.h"
+#include "gpuidx/Analysis/IndexAnalysis.h"
 #include "gpuidx/Grain/Grain.h"
+#include "gpuidx/Rewrite/Quotients.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InstIterator.h"
@@ -19,7 +22,8 @@ using namespace gpuidx;
 /// The priorities within a family. The more launches a variant can serve, the
 /// lower its number.
 static constexpr unsigned NarrowOnly = 0, AnyStrides = 1, Vectors = 2,
-                          AllDense = 3, WholeRows = 4, SomeDense = 6;
+                          AllDense = 3, WholeRows = 4, Fallback = 5,
+                          SomeDense = 6;
 /// Added for the families of rare launches: more than UsualRanks axes, or an
 /// exponent that is not cheap.
 static constexpr unsigned LaterFamily = 2, UsualRanks = 4;
@@ -64,6 +68,22 @@ static bool wasTakenBack(const Version &V) {
   return is_contained(split(List.getValueAsString(), ','), V.Suffix);
 }
 
+static bool hasBlocksOfRows(Function &F, const Target &T) {
+  return any_of(instructions(F), [&](Instruction &I) {
+    std::optional<Builtin> Which = T.builtin(I);
+    return Which && Which->Dim == 1 &&
+           (Which->What == Builtin::ThreadId ||
+            Which->What == Builtin::GlobalId);
+  });
+}
+
+/// Whether each thread of V divides by a launch value.
+static bool hasQuotients(const Version &V) {
+  return any_of(instructions(V.kernel()), [](Instruction &I) {
+    return isSmallQuotient(&I) && !isa<Constant>(I.getOperand(1));
+  });
+}
+
 /// Whether all of F's long launches are long in x, where a grain shrinks them.
 static bool isLongOnlyInX(Function &F, const Target &T) {
   return none_of(instructions(F), [&](Instruction &I) {
@@ -74,12 +94,20 @@ static bool isLongOnlyInX(Function &F, const Target &T) {
 
 namespace {
 
+enum class Family {
+  General, ///< It also has variants for the launches that its guards refuse.
+  Usual,
+  Rare,
+  Gathers ///< Its arrays are not dense, whatever their strides.
+};
+
 /// Makes a family from its most general variant to its most specific, so that
 /// each is weighed against what would take its launches otherwise.
 class Proposer {
 public:
-  Proposer(Version Base, bool Rare, const Cost &Original)
-      : Base(std::move(Base)), Rare(Rare), Original(Original) {}
+  Proposer(Version Base, Family Kind, const Cost &Original)
+      : Base(std::move(Base)), Kind(Kind), Rare(Kind == Family::Rare),
+        Original(Original) {}
 
   /// The most specific first.
   std::vector<Candidate> propose();
@@ -93,8 +121,11 @@ private:
   Refusal whyNotPlain(const Candidate &C, const Cost &Instead) const;
   void addPlain(Version V, unsigned Priority, const Cost &Instead);
   std::vector<Version> denseVersions(const Layouts &Arrays);
+  void addWide(const Version &Narrow);
+  void addMerged(Cost Best);
 
   Version Base;
+  Family Kind;
   bool Rare;
   const Cost &Original;
   /// The most general first.
@@ -137,17 +168,22 @@ bool Proposer::addGrain(std::optional<Version> V, unsigned Priority,
 }
 
 void Proposer::addGrains(const Version &Narrow, Cost &Instead) {
-  if (threadsCooperate(Base.kernel(), Base.target())) {
+  bool Cooperate = threadsCooperate(Base.kernel(), Base.target());
+  if (Cooperate || loopsAlongRows(Base.kernel(), Base.program())) {
     // Each is for its own block sizes.
     std::vector<Version> All = grainReduction(Base);
     for (Version &V : reverse(All)) {
       Cost Ungrained = Instead;
       addGrain(std::move(V), AnyStrides, Ungrained);
     }
-    return;
+    if (Cooperate || !Grained.empty())
+      return;
   }
+  Cost Ungrained = Instead;
   bool Strided =
       addGrain(grainElementwise(Narrow, Dealing::Strided), AnyStrides, Instead);
+  if (Strided && hasBlocksOfRows(Base.kernel(), Base.target()))
+    addGrain(grainElementwise(Narrow, Dealing::HalfWarps), Fallback, Ungrained);
   addGrain(grainElementwise(Narrow, Dealing::Rows), WholeRows, Instead);
   // Where no stride is a variable, vectors take all but misaligned launches.
   if (addGrain(grainElementwise(Narrow, Dealing::Vectors), Vectors, Instead) &&
@@ -217,12 +253,43 @@ std::vector<Version> Proposer::denseVersions(const Layouts &Arrays) {
   return All;
 }
 
+/// For negative strides, and offsets past 32 bits. The divisions stay small.
+void Proposer::addWide(const Version &Narrow) {
+  Version V = Base.fork("wide");
+  V.Arrays.WideOffsets = true;
+  V.advance(Step::Narrow);
+  if (all_of(Narrow.G.conditions(), [&](const Guard::Condition &If) {
+        return If.Range.contains(V.G.range(If.Value));
+      }))
+    return;
+  Cost Instead = V.cost();
+  Instead.Usual.Bytes = Original.Usual.Bytes;
+  if (!Grained.empty() && !threadsCooperate(V.kernel(), V.target()))
+    for (Dealing How : {Dealing::Strided, Dealing::Rows})
+      addGrain(grainElementwise(V, How), Fallback, Instead);
+  addPlain(std::move(V), Fallback, Original);
+}
+
+void Proposer::addMerged(Cost Best) {
+  Version V = Base.fork("merged");
+  V.Arrays.Merged = true;
+  V.advance(Step::Narrow);
+  if (V.Arrays.Impossible)
+    V.refuse(*V.Arrays.Impossible);
+  else if (Grained.empty())
+    addPlain(std::move(V), SomeDense, Best);
+  else
+    addGrain(grainElementwise(V, Dealing::Rows), SomeDense, Best);
+}
+
 std::vector<Candidate> Proposer::propose() {
   Base.advance(Step::Rebase);
   Version Narrow = Base.fork("narrow");
   Narrow.advance(Step::Narrow);
   size_t Arrays = Narrow.Arrays.Written.size();
-  std::vector<Version> Dense = denseVersions(Narrow.Arrays);
+  std::vector<Version> Dense;
+  if (Kind != Family::Gathers)
+    Dense = denseVersions(Narrow.Arrays);
   Cost Best = Original;
   if (Cost Own = Narrow.cost();
       Own.Usual.Instructions < Best.Usual.Instructions)
@@ -233,8 +300,16 @@ std::vector<Candidate> Proposer::propose() {
     addGrains(Narrow, Best);
   else
     Base.refuse(remark::nograin::SwitchedOff, "grain");
+  bool Merges = Kind == Family::General && Narrow.Arrays.MostQuotients >= 3;
+  if (Kind == Family::General && hasQuotients(Narrow)) {
+    auto Own = std::ptrdiff_t(Grained.size());
+    addWide(Narrow);
+    std::rotate(Grained.begin(), Grained.begin() + Own, Grained.end());
+  }
   addPlain(std::move(Narrow), NarrowOnly, Original);
   Cost General = Plain.empty() ? Original : Plain.back().Estimate;
+  if (Merges)
+    addMerged(Best);
   for (Version &V : Dense) {
     bool Whole = size_t(popcount(V.Arrays.Dense)) == Arrays;
     // The narrow variant's grains serve the other sets nearly as well.
@@ -247,21 +322,110 @@ std::vector<Candidate> Proposer::propose() {
   return std::move(Plain);
 }
 
+/// For dividends past 2^31. It assumes nothing of them, so it takes what is
+/// left.
+static std::optional<Candidate> proposeHuge(Engine &E, const Cost &Original) {
+  if (!E.Opts.Div || none_of(divisionsOf(E.Original), [](BinaryOperator *I) {
+        return I->getType()->isIntegerTy(64);
+      }))
+    return std::nullopt;
+  Version V(E, Assume::Nothing);
+  V.Suffix = "huge";
+  if (wasTakenBack(V) || V.take(Step::Specialize, [&] {
+        return planHugeDivisions(V.kernel(), V.G)
+                   ? Refusal()
+                   : remark::variants::WouldNotPay;
+      }))
+    return std::nullopt;
+  V.advance(Step::Narrow);
+  Cost Own = V.cost();
+  Own.Usual.Bytes = Original.Usual.Bytes,
+  Own.Usual.Waits = Original.Usual.Waits;
+  if (!pays(Own, Original, V.G, E.Card) ||
+      !paysClearly(Own, Original, E.Card)) {
+    V.refuse(remark::variants::WouldNotPay);
+    return std::nullopt;
+  }
+  return Candidate{std::move(V), Fallback, Own};
+}
+
+/// Keeps those of Once that are clearly lighter than what would take their
+/// launches. Estimates count several rounds, so they get that one's, scaled.
+static void addOnce(std::vector<Candidate> Once,
+                    std::vector<Candidate> &General) {
+  constexpr float MostShare = 0.88F;
+  for (Candidate &C : Once) {
+    auto Like = find_if(General, [&](const Candidate &Other) {
+      return "once_" + Other.Variant.Suffix == C.Variant.Suffix;
+    });
+    bool StandsBy = C.Variant.Grain == 1 &&
+                    isLongOnlyInX(C.Variant.kernel(), C.Variant.target()) &&
+                    any_of(General, [](const Candidate &Other) {
+                      return Other.Variant.Grain > 1;
+                    });
+    float Share =
+        Like == General.end() ? 0 : C.Estimate.Light / Like->Estimate.Light;
+    if (StandsBy || Share > MostShare) {
+      C.Variant.refuse(remark::variants::WouldNotPay);
+      continue;
+    }
+    if (Like != General.end())
+      C.Estimate.Usual.Instructions = Like->Estimate.Usual.Instructions * Share;
+    else
+      Like = find_if(General, [&](const Candidate &Other) {
+        return C.Variant.Grain > 1 || Other.Variant.Grain == 1;
+      });
+    C.Priority += LaterFamily;
+    General.insert(Like, std::move(C));
+  }
+}
+
 std::vector<Candidate> gpuidx::proposeVariants(Engine &E,
                                                const Cost &Original) {
   std::vector<Candidate> Candidates;
-  auto Add = [&](Version Base, bool Rare) {
-    for (Candidate &C : Proposer(std::move(Base), Rare, Original).propose())
-      Candidates.push_back(std::move(C));
+  auto Propose = [&](Version Base, Family Kind) {
+    return Proposer(std::move(Base), Kind, Original).propose();
+  };
+  auto Add = [&](std::vector<Candidate> More) {
+    std::move(More.begin(), More.end(), std::back_inserter(Candidates));
   };
   Version Base(E, Assume::IfLikely);
   std::vector<Version> Ranks = specializeRanks(Base);
   for (auto [N, V] : enumerate(Ranks))
-    Add(std::move(V), N >= UsualRanks);
-  if (Ranks.empty()) {
-    if (std::optional<Version> Cheap = specializeExponents(Base))
-      Add(std::move(*Cheap), false);
-    Add(std::move(Base), !Candidates.empty());
+    Add(Propose(std::move(V), N >= UsualRanks ? Family::Rare : Family::Usual));
+  if (!Ranks.empty())
+    return Candidates;
+
+  if (std::optional<Version> Cheap = specializeExponents(Base))
+    Add(Propose(std::move(*Cheap), Family::Usual));
+  if (!Candidates.empty()) {
+    Add(Propose(std::move(Base), Family::Rare));
+    return Candidates;
   }
+  for (Version &V : specializeWindows(Base))
+    Add(Propose(std::move(V), Family::Gathers));
+  bool HasWindows = !Candidates.empty();
+  for (auto Specialize : {specializeIdleRounds, specializeScales})
+    if (std::optional<Version> V = Specialize(Base))
+      Add(Propose(std::move(*V), Family::Gathers));
+  std::optional<Version> Once =
+      HasWindows ? std::nullopt : specializeCoveringGrid(Base);
+  std::vector<Candidate> General = Propose(std::move(Base), Family::General);
+
+  // The estimate of a loop has a made-up number of rounds, and may be less.
+  Cost Rolled = Original;
+  for (const Candidate &C : General)
+    if (C.Variant.Grain == 1 &&
+        C.Estimate.Usual.Instructions < Rolled.Usual.Instructions)
+      Rolled = C.Estimate;
+  for (Candidate &C : Candidates)
+    C.Estimate.Usual.Instructions =
+        std::min(C.Estimate.Usual.Instructions,
+                 Rolled.Usual.Instructions * float(C.Variant.Grain));
+  if (Once)
+    addOnce(Propose(std::move(*Once), Family::Usual), General);
+  Add(std::move(General));
+  if (std::optional<Candidate> Huge = proposeHuge(E, Original))
+    Candidates.push_back(std::move(*Huge));
   return Candidates;
 }

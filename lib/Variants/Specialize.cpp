@@ -107,6 +107,20 @@ static std::optional<NodeId> findRank(const Version &Base) {
   return Rank;
 }
 
+void gpuidx::replacePinned(Version &D) {
+  DominatorTree DT(D.kernel());
+  LaunchNodes Nodes(D.kernel(), D.program(), DT);
+  auto Fix = [&](Value &V) {
+    std::optional<NodeId> Id =
+        V.getType()->isIntegerTy() ? Nodes.node(&V) : std::nullopt;
+    if (Interval Range = Id ? D.G.range(*Id) : Interval(); Range.Lo == Range.Hi)
+      V.replaceAllUsesWith(
+          ConstantInt::getSigned(V.getType(), int64_t(Range.Lo)));
+  };
+  for_each(D.kernel().args(), Fix);
+  for_each(instructions(D.kernel()), Fix);
+}
+
 static Refusal fixRank(Version &D, NodeId Rank, unsigned Value) {
   D.G.setPurpose(purpose::Rank);
   if (!D.G.require(Polynomial::variable(Rank), {Value, Value},
@@ -124,14 +138,7 @@ static Refusal fixRank(Version &D, NodeId Rank, unsigned Value) {
           {MDNode::get(
               F.getContext(),
               MDString::get(F.getContext(), "llvm.loop.unroll.full"))}));
-  LaunchNodes Nodes(F, D.program(), DT);
-  auto Fix = [&](llvm::Value &V) {
-    if (V.getType()->isIntegerTy() && Nodes.node(&V) == Rank)
-      V.replaceAllUsesWith(ConstantInt::get(V.getType(), Value));
-  };
-  for_each(F.args(), Fix);
-  for_each(instructions(F), Fix);
-
+  replacePinned(D);
   tidy(F, FAM, /*Thorough=*/true);
   FunctionPassManager Passes;
   Passes.addPass(createFunctionToLoopPassAdaptor(LoopFullUnrollPass()));

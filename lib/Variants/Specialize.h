@@ -12,6 +12,12 @@ std::vector<Version> specializeRanks(const Version &Base);
 /// A copy for the exponents of pow that have a cheap form.
 std::optional<Version> specializeExponents(const Version &Base);
 
+/// A copy in which coordinates are scaled by shifts, if they go through floats.
+std::optional<Version> specializeScales(const Version &Base);
+
+/// Puts constants for the launch values that the guard leaves one value.
+void replacePinned(Version &D);
+
 } // namespace gpuidx
 
 #endif

@@ -104,6 +104,8 @@ public:
   Variable quotientAtom(const Polynomial &Dividend, const Polynomial &Divisor);
   /// Whether a division's operands are in the ranges of a quotient atom.
   bool isSmall(const Division &D, llvm::BasicBlock *Block);
+  /// Whether a quotient atom of these is 0 or 1.
+  bool isBelowTwice(const Polynomial &Dividend, const Polynomial &Divisor);
   /// @}
 
   /// \name Bounds
@@ -119,6 +121,12 @@ public:
   bool isWithin(llvm::Value *V, Interval Range, Place At);
   /// The outcome of a comparison, if the guard as it stands settles it.
   std::optional<bool> decide(llvm::ICmpInst &Compare);
+  /// Whether L has at most so many rounds each time that it is entered. The
+  /// condition for that is added however unlikely it is.
+  bool endsWithin(const llvm::Loop &L, unsigned Rounds);
+  /// The rounds that L has if it counts by one up to a limit, and they are the
+  /// same in all threads. It is a guess, and may be off for an empty loop.
+  std::optional<Polynomial> commonRounds(const llvm::Loop &L);
   /// @}
 
   /// Runs Proof, and takes back what it added to the guard if it fails.
@@ -146,6 +154,9 @@ private:
   Polynomial computeExtended(llvm::Value *V, bool Signed);
   Polynomial launchForm(NodeId Id, unsigned Bits, unsigned Depth = 0);
   Polynomial launchExtended(NodeId Id, bool Signed, unsigned Depth = 0);
+
+  // DivisionForms.cpp
+  Polynomial divisionForm(const Division &D, llvm::Instruction &I);
   Polynomial withRemainders(Polynomial P);
   Polynomial roundedUp(llvm::Instruction &I);
 
@@ -166,13 +177,24 @@ private:
   std::optional<Bounds> operationBounds(llvm::Instruction &I, Place At);
   std::optional<Bounds> wideDivisionBounds(const Division &D, Place At);
   Bounds unite(const Bounds &A, const Bounds &B);
+  /// A value that is Base plus IfTrue or IfFalse, each times Sign.
+  struct Choice {
+    llvm::Value *Condition, *IfTrue, *IfFalse, *Base = nullptr;
+    int Sign = 1;
+  };
+  static std::optional<Choice> asWrapAround(llvm::Value *V);
+  std::optional<Bounds> choiceBounds(const Choice &C, Place At);
 
   // IndexFacts.cpp
   const Facts &facts(Place At);
   static void addFacts(llvm::Value *Condition, bool Holds, Facts &To,
                        unsigned Depth = 0);
   std::optional<Bounds> refine(const Polynomial &P, std::optional<Bounds> B,
-                               unsigned Bits, Place At);
+                               unsigned Bits, Place At) {
+    return refine(P, std::move(B), Bits, At, facts(At));
+  }
+  std::optional<Bounds> refine(const Polynomial &P, std::optional<Bounds> B,
+                               unsigned Bits, Place At, const Facts &Known);
 
   // InductionBounds.cpp
   struct Induction;
@@ -181,6 +203,12 @@ private:
   std::optional<Polynomial> limitByTest(const Induction &IV);
   std::optional<Polynomial> limitByInequality(const Induction &IV);
   std::optional<Polynomial> limitByTripCount(const Induction &IV);
+
+  // TripCounts.cpp
+  struct Counter;
+  llvm::SmallVector<Counter, 1> counters(const llvm::Loop &L);
+  Polynomial largestGap(llvm::Value *High, llvm::Value *Low, bool Signed,
+                        Place At, const Facts &Known, unsigned Depth);
 
   llvm::Function &F;
   Guard &G;

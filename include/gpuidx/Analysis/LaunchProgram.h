@@ -59,7 +59,8 @@ public:
   NodeId negation(NodeId Condition);
   NodeId convert(NodeId A, unsigned Bits);
   NodeId zeroExtend(NodeId A, unsigned Bits);
-  NodeId magic(Opcode Op, NodeId Divisor);
+  /// By default at the opcode's width, or else at A's.
+  NodeId unary(Opcode Op, NodeId A, uint8_t Bits = plan::OpcodeInfo::Any);
   /// Id with what Replaced has for its parts. Adds those that it rebuilds.
   NodeId replace(NodeId Id, llvm::DenseMap<NodeId, NodeId> &Replaced);
 

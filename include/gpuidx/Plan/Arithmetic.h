@@ -23,7 +23,12 @@ constexpr uint64_t lowBits(uint64_t Value, uint64_t Bits) {
   return Bits >= 64 ? Value : Value & ((uint64_t{1} << Bits) - 1);
 }
 
+/// A NaN in both widths. The device must then compute the value itself.
+constexpr int64_t NoFloat = -1;
+
 namespace detail {
+
+uint64_t computeFloat(Opcode Op, bool Doubles, int64_t A, int64_t B);
 
 constexpr uint64_t clampDivisor(int64_t D) {
   return std::clamp<int64_t>(D, 1, int64_t{1} << 31);
@@ -111,6 +116,21 @@ constexpr unsigned ceilLog2(uint64_t D) {
     uint64_t D = clampDivisor(A);
     return ((uint64_t{1} << (31 + ceilLog2(D))) + D - 1) / D;
   }
+  case Opcode::PopCount:
+    return __builtin_popcountll(X);
+  case Opcode::LeadingZeros:
+    return X ? __builtin_clzll(X) - (64 - Bits) : Bits;
+  case Opcode::WideMultiplier: {
+    uint64_t D = std::max<int64_t>(A, 1);
+    return uint64_t(((__uint128_t{1} << (63 + ceilLog2(D))) + D - 1) / D);
+  }
+  case Opcode::FloatAdd:
+  case Opcode::FloatMul:
+  case Opcode::FloatDiv:
+  case Opcode::FloatSqrt:
+  case Opcode::FloatOf:
+  case Opcode::FloatResize:
+    return computeFloat(Op, Bits == 64, A, B);
   }
   return 0;
 }

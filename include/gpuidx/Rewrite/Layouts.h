@@ -14,12 +14,18 @@ struct Layouts {
   uint32_t Dense = 0;
   /// In: leave the divisions that are the same in all threads of a block.
   bool AlongThreads = false;
+  /// In: leave one quotient in each offset, whose divisor the host chooses.
+  bool Merged = false;
+  /// In: build offsets in 64 bits, so that strides and offsets may be anything.
+  bool WideOffsets = false;
   /// Out: for each array, in order of first use, whether it is written.
   llvm::SmallVector<bool> Written;
   /// Out: why some array that was to be dense never can be.
   Refusal Impossible;
   /// Out: why an array whose address follows from a division is not in Written.
   Refusal Unlisted;
+  /// Out: the most quotients in one offset.
+  unsigned MostQuotients = 0;
   /// Out: the most elements that all the rebuilt indices reach.
   Int MostElements = INT64_MAX;
 };
@@ -32,6 +38,15 @@ bool mayBeDense(IndexAnalysis &Analysis, const Polynomial &Offset);
 /// ElementBytes is 0 if unknown. After a refusal Offset is of no use.
 Refusal makeDense(IndexAnalysis &Analysis, Polynomial &Offset,
                   uint64_t ElementBytes, bool AlongThreads, Place At);
+
+/// Leaves one of the quotients of a dividend in Offset, under the condition
+/// that the others have no part in it. For arrays that are contiguous but for
+/// one gap.
+Refusal mergeAxes(IndexAnalysis &Analysis, Polynomial &Offset, Place At);
+
+/// The atoms of a form that are quotients.
+llvm::SmallVector<Variable> quotientsOf(IndexAnalysis &Analysis,
+                                        const Polynomial &P);
 
 /// Whether a form changes with the thread's id in x.
 bool followsThreads(IndexAnalysis &Analysis, const Polynomial &Form);

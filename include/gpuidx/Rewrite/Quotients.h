@@ -19,6 +19,9 @@ void lowerQuotients(llvm::Function &F, LaunchProgram &Program, bool Expand,
 /// Divides by launch values with a multiply even where the dividend is
 /// unbounded. For a guard on the host.
 void planWideDivisions(llvm::Function &F, Guard &G);
+/// The same with 64-bit multipliers, for dividends past 2^31. Returns whether
+/// there was a division to take one.
+bool planHugeDivisions(llvm::Function &F, Guard &G);
 
 /// Builds a division or a remainder of any sign from an unsigned quotient. The
 /// size of the most negative value is right when it is read as unsigned.
@@ -26,6 +29,11 @@ void expandDivision(llvm::BinaryOperator *I,
                     llvm::function_ref<llvm::Value *(
                         llvm::IRBuilderBase &, llvm::Value *, llvm::Value *)>
                         Quotient);
+
+/// Keeps I for where Usual is false, and moves B to where it is true. The
+/// caller gives the result there to the phi.
+llvm::PHINode *bypass(llvm::IRBuilderBase &B, llvm::Instruction *I,
+                      llvm::Value *Usual);
 
 /// Erases the declarations of placeholders that are no longer called.
 void erasePlaceholders(llvm::Module &M);

@@ -121,6 +121,9 @@ MISSING(UnknownIndex, "an address follows from a division, but is not known as "
 MISSING(NeverDense, "no strides would make such an array's index linear");
 MISSING(RankTooHigh, "this rank and higher ones are left to the kernel itself");
 MISSING(RankImpossible, "no launch can have that rank");
+MISSING(UnknownRounds, "the host cannot tell how many rounds its loops have");
+MISSING(LongLoops, "its loops would be too long unrolled");
+MISSING(UnknownScale, "a scaled coordinate is not known to be small");
 MISSING(ExponentOnDevice, "the host cannot test the exponent");
 MISSING(CountedOut, "-debug-counter skips a step of it");
 } // namespace variants
@@ -180,6 +183,9 @@ NO_GRAIN(UnevenTree,
 NO_GRAIN(Misaligned, "its loads cannot be aligned");
 NO_GRAIN(GridPosition, "it has no parameter for a thread's place in the grid");
 NO_GRAIN(FlushedZeros, "its tree adds zeros, and denormals are flushed");
+NO_GRAIN(FixedBlock, "its block cannot be made smaller");
+NO_GRAIN(UnevenBarrier,
+         "its threads may not reach a barrier or a shuffle together");
 NO_GRAIN(WarpResults, "each warp has a result of its own");
 } // namespace nograin
 

@@ -27,6 +27,9 @@ public:
   virtual bool sharesReciprocals() const = 0;
   /// Whether it picks a division's or a root's code by its `!fpmath`.
   virtual bool heedsAccuracy() const = 0;
+  /// Whether F's divisions and roots are rounded to nearest, where neither
+  /// flags nor `!fpmath` say otherwise.
+  virtual bool roundsDivisions(const llvm::Function &F) const { return false; }
   /// Whether I and its addend are fused sums of widened halves, of which it may
   /// make one dot product, with other bits, if it is free to fuse.
   virtual bool mayBecomeDot(const llvm::Instruction &I) const = 0;

@@ -67,6 +67,18 @@ struct Cooperation {
   unsigned SelectorScale = 1;
 };
 
+/// What a piece of inline assembly does, by the instructions that it holds.
+enum class Assembly {
+  Unknown,
+  Arithmetic, ///< Computes its outputs from its inputs alone.
+  Access,     ///< Also loads or stores, as plain code does, in global memory.
+  Signal,     ///< Lets the next kernel start. It orders no access.
+  Wait        ///< Waits for the previous kernel. No access may cross it.
+};
+
+/// Metadata on a load or store that was assembly: its hints for the caches.
+constexpr llvm::StringLiteral CacheHintMetadata = "gpuidx.hint";
+
 /// What the cost model cannot tell from IR, in instructions.
 struct TargetCosts {
   /// A 64-bit division by a variable, and one whose dividend is known to fit 32
@@ -129,6 +141,10 @@ public:
   /// Whether the grid must be a multiple of something.
   virtual bool launchesInClusters(const llvm::Function &Kernel) const = 0;
 
+  /// Whether a copy of it may be launched with a smaller block than it is.
+  virtual bool allowsSmallerBlocks(const llvm::Function &Kernel) const {
+    return false;
+  }
   /// Which id or size V is, if it is one.
   virtual std::optional<Builtin> builtin(const llvm::Value &V) const = 0;
 
@@ -185,6 +201,20 @@ public:
   /// there. Lane is the thread's own id in its warp.
   virtual llvm::Value *shuffleXor(llvm::IRBuilderBase &B, llvm::Value *Data,
                                   llvm::Value *Lane, unsigned Mask) const = 0;
+  /// A shuffle of an i32 within each run of Width lanes, a power of two. Unless
+  /// Together, a warp's other runs may be elsewhere. For a target that
+  /// allowsSmallerBlocks.
+  virtual llvm::Value *shuffleInRuns(llvm::IRBuilderBase &B, Cooperation How,
+                                     unsigned Width, bool Together) const {
+    return nullptr;
+  }
+  virtual Assembly classify(const llvm::CallBase &Call) const {
+    return Assembly::Unknown;
+  }
+  /// Turns the assembly that it can into IR, which analyses can read.
+  virtual void raiseAssembly(llvm::Function &F) const {}
+  /// Turns the accesses that have a CacheHintMetadata into assembly again.
+  virtual void lowerCacheHints(llvm::Function &F) const {}
   /// Whether a declared function that touches no memory gives every thread the
   /// same result for the same arguments.
   virtual bool isArithmetic(const llvm::Function &Callee) const {

@@ -53,6 +53,11 @@ class AMDGPUFusing final : public Fusing {
     return Addend && addendToHalves(Addend);
   }
 
+  bool roundsDivisions(const Function &F) const override {
+    return !F.getFnAttribute("unsafe-fp-math").getValueAsBool() &&
+           !F.getFnAttribute("approx-func-fp-math").getValueAsBool();
+  }
+
   std::optional<bool> joinsRoot(const Instruction &I) const override {
     const IntrinsicInst *Root = divisorOf(I);
     if (!Root || Root->getIntrinsicID() != Intrinsic::sqrt)

@@ -289,6 +289,13 @@ class AMDGPUTarget final : public Target {
                : 0;
   }
 
+  bool allowsSmallerBlocks(const Function &Kernel) const override {
+    StringRef Range =
+        Kernel.getFnAttribute("amdgpu-flat-work-group-size").getValueAsString();
+    return (Range.empty() || Range.starts_with("1,")) &&
+           !Kernel.getMetadata("reqd_work_group_size");
+  }
+
   std::optional<Cooperation> cooperation(const Value &V) const override {
     if (auto *Fence = dyn_cast<FenceInst>(&V)) {
       SmallVector<StringRef> Scopes;
@@ -336,6 +343,27 @@ class AMDGPUTarget final : public Target {
         B.CreateMul(B.CreateXor(Lane, Mask), B.getInt32(BytesPerLane));
     return B.CreateIntrinsic(B.getInt32Ty(), Intrinsic::amdgcn_ds_bpermute,
                              {From, Data});
+  }
+
+  Value *shuffleInRuns(IRBuilderBase &B, Cooperation How, unsigned Width,
+                       bool) const override {
+    Value *Lane = B.getInt32(0);
+    for (Intrinsic::ID Half :
+         {Intrinsic::amdgcn_mbcnt_lo, Intrinsic::amdgcn_mbcnt_hi})
+      Lane = B.CreateIntrinsic(B.getInt32Ty(), Half,
+                               {B.getInt32(UINT32_MAX), Lane});
+    Value *Own = B.CreateAnd(Lane, Width - 1), *From;
+    if (How.What == Cooperation::ShuffleXor)
+      From = B.CreateXor(Lane, How.Selector);
+    else if (How.What == Cooperation::ShuffleFrom)
+      From = B.CreateAdd(B.CreateSub(Lane, Own), How.Selector);
+    else
+      From = B.CreateSelect(
+          B.CreateICmpULT(B.CreateAdd(Own, How.Selector), B.getInt32(Width)),
+          B.CreateAdd(Lane, How.Selector), Lane);
+    return B.CreateIntrinsic(
+        B.getInt32Ty(), Intrinsic::amdgcn_ds_bpermute,
+        {B.CreateMul(From, B.getInt32(BytesPerLane)), How.Data});
   }
 
   bool isArithmetic(const Function &Callee) const override {

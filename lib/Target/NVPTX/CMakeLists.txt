@@ -1,9 +1,12 @@
 target_sources(GPUIdxTarget PRIVATE
   AnnotationCache.cpp
+  InlinePTX.cpp
   NVPTXFusing.cpp
   NVPTXMath.cpp
   NVPTXTarget.cpp
-  Ptxas.cpp)
+  Ptxas.cpp
+  RaisePTX.cpp)
+
 
 target_sources(GPUIdxToolchain PRIVATE
   Cuda.cpp

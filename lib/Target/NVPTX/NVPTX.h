@@ -11,6 +11,11 @@ namespace gpuidx::nvptx {
 const Fusing &fusing();
 const MathLibrary &math();
 
+/// The methods of Target that have these names.
+Assembly classify(const llvm::CallBase &Call);
+void raiseAssembly(llvm::Function &F);
+void lowerCacheHints(llvm::Function &F);
+
 /// Whether ptxas may fuse anything in the PTX of one function.
 bool ptxasMayFuse(llvm::StringRef PTX);
 

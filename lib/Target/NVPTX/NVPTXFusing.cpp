@@ -6,6 +6,7 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/PatternMatch.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Regex.h"
 
 using namespace llvm;
@@ -102,6 +103,15 @@ class NVPTXFusing final : public Fusing {
   bool sharesReciprocals() const override { return true; }
   bool heedsAccuracy() const override { return false; }
   bool mayBecomeDot(const Instruction &) const override { return false; }
+
+  bool roundsDivisions(const Function &F) const override {
+    auto IsGiven = [](StringRef Name) {
+      cl::Option *Found = cl::getRegisteredOptions().lookup(Name);
+      return Found && Found->getNumOccurrences();
+    };
+    return !F.getFnAttribute("unsafe-fp-math").getValueAsBool() &&
+           !IsGiven("nvptx-prec-divf32") && !IsGiven("nvptx-prec-sqrtf32");
+  }
 
   std::optional<bool> joinsRoot(const Instruction &I) const override {
     const IntrinsicInst *Root = divisorOf(I);

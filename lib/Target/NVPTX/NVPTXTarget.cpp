@@ -199,6 +199,11 @@ class NVPTXTarget final : public Target {
            annotation(Kernel, "cluster_dim_x");
   }
 
+  bool allowsSmallerBlocks(const Function &Kernel) const override {
+    return !threadBound(Kernel, "reqntid") &&
+           !Kernel.getMetadata("reqd_work_group_size");
+  }
+
   std::optional<Cooperation> cooperation(const Value &V) const override {
     auto *Call = dyn_cast<IntrinsicInst>(&V);
     StringRef Name = Call ? Call->getCalledFunction()->getName() : "";
@@ -239,6 +244,33 @@ class NVPTXTarget final : public Target {
     return B.CreateIntrinsic(
         B.getInt32Ty(), Intrinsic::nvvm_shfl_sync_bfly_i32,
         {B.getInt32(UINT32_MAX), Data, B.getInt32(Mask), B.getInt32(31)});
+  }
+
+  Value *shuffleInRuns(IRBuilderBase &B, Cooperation How, unsigned Width,
+                       bool Together) const override {
+    Value *Members = B.getInt32(UINT32_MAX);
+    if (!Together)
+      Members =
+          B.CreateShl(B.getInt32(maskTrailingOnes<uint32_t>(Width)),
+                      B.CreateAnd(B.CreateIntrinsic(
+                                      B.getInt32Ty(),
+                                      Intrinsic::nvvm_read_ptx_sreg_laneid, {}),
+                                  32 - Width));
+    return B.CreateIntrinsic(
+        B.getInt32Ty(),
+        How.What == Cooperation::ShuffleXor ? Intrinsic::nvvm_shfl_sync_bfly_i32
+        : How.What == Cooperation::ShuffleDown
+            ? Intrinsic::nvvm_shfl_sync_down_i32
+            : Intrinsic::nvvm_shfl_sync_idx_i32,
+        {Members, How.Data, How.Selector, B.getInt32((32 - Width) << 8 | 31)});
+  }
+
+  Assembly classify(const CallBase &Call) const override {
+    return nvptx::classify(Call);
+  }
+  void raiseAssembly(Function &F) const override { nvptx::raiseAssembly(F); }
+  void lowerCacheHints(Function &F) const override {
+    nvptx::lowerCacheHints(F);
   }
 
   Value *mulHigh(IRBuilderBase &B, Value *X, Value *Y) const override {

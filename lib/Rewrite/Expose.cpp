@@ -1,0 +1,65 @@
+//===- Expose.cpp - Showing a copy all that it does -----------------------===//
+
+#include "Expose.h"
+#include "gpuidx/Options/Options.h"
+#include "gpuidx/Rewrite/Copying.h"
+#include "llvm/Analysis/InlineCost.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace llvm;
+using namespace gpuidx;
+
+/// The instructions that inlining may add to a kernel.
+static constexpr unsigned MostInlined = 1000, DeepestCall = 3;
+
+/// Float arithmetic stays where it is: in the kernel it might be fused.
+static bool isIndexFunction(Function *F, unsigned Depth = 0) {
+  if (!F || F->isDeclaration() || F->isInterposable() || Depth > DeepestCall ||
+      F->getInstructionCount() > MostInlined || optsOut(*F) ||
+      !whyNotCopyable(*F).empty() || !isInlineViable(*F).isSuccess() ||
+      any_of(instructions(F), [](Instruction &I) {
+        return I.getType()->isFPOrFPVectorTy() && !isa<LoadInst, PHINode>(I);
+      }))
+    return false;
+  return any_of(instructions(F), [&](Instruction &I) {
+    auto *Call = dyn_cast<CallInst>(&I);
+    return (I.isIntDivRem() && !isa<Constant>(I.getOperand(1))) ||
+           (Call && isIndexFunction(Call->getCalledFunction(), Depth + 1));
+  });
+}
+
+void gpuidx::exposeIndices(Function &Copy, const Target &T) {
+  SmallVector<CallBase *> Calls;
+  for (Instruction &I : instructions(Copy))
+    if (auto *Call = dyn_cast<CallInst>(&I))
+      Calls.push_back(Call);
+  for (unsigned Room = MostInlined; !Calls.empty();) {
+    CallBase *Call = Calls.pop_back_val();
+    Function *Callee = Call->getCalledFunction();
+    // What leads to a trap only reports it.
+    if (isa<UnreachableInst>(Call->getParent()->getTerminator()) ||
+        !isIndexFunction(Callee) || Callee->getInstructionCount() > Room ||
+        Target::processor(*Callee) != Target::processor(Copy))
+      continue;
+    Room -= Callee->getInstructionCount();
+    if (InlineFunctionInfo Added; InlineFunction(*Call, Added).isSuccess())
+      append_range(Calls, Added.InlinedCallSites);
+  }
+  T.raiseAssembly(Copy);
+}
+
+void gpuidx::keepLoadsBehindWaits(Function &Copy, const Target &T) {
+  if (none_of(instructions(Copy), [&](Instruction &I) {
+        return isa<CallInst>(I) &&
+               T.classify(cast<CallInst>(I)) == Assembly::Wait;
+      }))
+    return;
+  for (Argument &A : Copy.args())
+    A.removeAttr(Attribute::NoAlias);
+  for (Instruction &I : instructions(Copy))
+    for (unsigned Kind : {LLVMContext::MD_invariant_load,
+                          LLVMContext::MD_noalias, LLVMContext::MD_alias_scope})
+      I.setMetadata(Kind, nullptr);
+}

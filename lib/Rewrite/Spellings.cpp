@@ -1,0 +1,188 @@
+//===- Spellings.cpp - Divisions as their authors wrote them --------------===//
+//
+//   x - x / d * d        =  x % d
+//   c ? x >> s : x / d   =  x / (c ? 1 << s : d)
+//   c ? x & m : x % d    =  x % (c ? m + 1 : d)   if m + 1 is a power of two
+//   the sign of x ^ d    =  the sign of x         if d >= 0
+//
+// The host evaluates c, s and m, so the author's test need not be understood,
+// or even right. Proof: test/Proofs/spellings.smt2.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Spellings.h"
+#include "gpuidx/Rewrite/Marks.h"
+#include "gpuidx/Rewrite/Quotients.h"
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+using namespace gpuidx;
+
+void gpuidx::restoreRemainders(Function &F, Guard &G) {
+  if (none_of(instructions(F), [](Instruction &I) {
+        return I.getOpcode() == Instruction::SDiv;
+      }))
+    return;
+  SmallVector<std::pair<Instruction *, Instruction *>> Found;
+  {
+    IndexAnalysis Analysis(F, G, Assume::Nothing);
+    for (Instruction &I : instructions(F)) {
+      if (!IndexAnalysis::isIndexType(I.getType()) ||
+          (I.getOpcode() != Instruction::Add &&
+           I.getOpcode() != Instruction::Sub))
+        continue;
+      Polynomial P = Analysis.form(&I);
+      for (Variable V : P.atoms()) {
+        auto *Quotient = dyn_cast_or_null<Instruction>(Analysis.atom(V).V);
+        if (Quotient && Quotient->getOpcode() == Instruction::SDiv &&
+            Quotient->getType() == I.getType() &&
+            P == (Analysis.form(Quotient->getOperand(0)) -
+                  Polynomial::variable(V) *
+                      Analysis.form(Quotient->getOperand(1)))
+                     .wrapped(I.getType()->getIntegerBitWidth())) {
+          Found.emplace_back(&I, Quotient);
+          break;
+        }
+      }
+    }
+  }
+  for (auto [I, Quotient] : Found)
+    I->replaceAllUsesWith(IRBuilder<>(I).CreateSRem(
+        Quotient->getOperand(0), Quotient->getOperand(1), "remainder"));
+}
+
+namespace {
+
+/// One way of a choice: a division of Dividend by a launch value.
+struct Way {
+  Value *Dividend;
+  NodeId Divisor;
+  /// A one-bit node: whether the way is that division.
+  NodeId Valid;
+};
+
+} // namespace
+
+/// Reads V as an unsigned quotient or remainder. A signed one is that too, if
+/// its operands are not negative.
+static std::optional<Way> asDivision(Value *V, bool Remainder,
+                                     IndexAnalysis &Analysis) {
+  LaunchProgram &P = Analysis.program();
+  auto *I = dyn_cast<BinaryOperator>(V);
+  if (!I)
+    return std::nullopt;
+  unsigned Bits = I->getType()->getIntegerBitWidth();
+  unsigned Side = I->isCommutative() && Analysis.node(I->getOperand(0));
+  std::optional<NodeId> By = Analysis.node(I->getOperand(!Side));
+  if (!By)
+    return std::nullopt;
+  NodeId One = P.constant(1, Bits), Zero = P.constant(0, Bits), Divisor = *By,
+         Valid = P.constant(-1, 1);
+  if (I->isIntDivRem()) {
+    if (Division::match(I)->IsRemainder != Remainder)
+      return std::nullopt;
+  } else if (Remainder && I->getOpcode() == Instruction::And) {
+    Divisor = P.binary(Opcode::Add, *By, One);
+    Valid = P.binary(Opcode::Equal, P.binary(Opcode::And, *By, Divisor), Zero);
+  } else if (!Remainder && match(I, m_Shr(m_Value(), m_Value()))) {
+    Divisor = P.binary(Opcode::Shl, One, *By);
+  } else {
+    return std::nullopt;
+  }
+  return Way{I->getOperand(Side), Divisor,
+             P.binary(Opcode::And, Valid,
+                      P.binary(Opcode::SignedLess, Zero, Divisor))};
+}
+
+/// A select, or the phi at the end of an if and its else, as its condition and
+/// its two values.
+static std::optional<std::array<Value *, 3>> asChoice(Instruction &I) {
+  if (isa<SelectInst>(I))
+    return std::array{I.getOperand(0), I.getOperand(1), I.getOperand(2)};
+  auto *Phi = dyn_cast<PHINode>(&I);
+  BasicBlock *Then, *Else;
+  BranchInst *Branch =
+      Phi ? GetIfCondition(Phi->getParent(), Then, Else) : nullptr;
+  if (!Branch)
+    return std::nullopt;
+  return std::array{Branch->getCondition(), Phi->getIncomingValueForBlock(Then),
+                    Phi->getIncomingValueForBlock(Else)};
+}
+
+/// Whether the choice I became a division.
+static bool merge(Instruction &I, IndexAnalysis &Analysis) {
+  std::optional<std::array<Value *, 3>> Parts = asChoice(I);
+  std::optional<NodeId> Condition =
+      Parts ? Analysis.node((*Parts)[0]) : std::nullopt;
+  if (!Condition || Analysis.node(&I))
+    return false;
+  auto [Unused, IfTrue, IfFalse] = *Parts;
+  std::optional<Division> D = Division::match(IfTrue);
+  if (!D && !(D = Division::match(IfFalse)))
+    return false;
+  std::optional<Way> X = asDivision(IfTrue, D->IsRemainder, Analysis),
+                     Y = asDivision(IfFalse, D->IsRemainder, Analysis);
+  Instruction *At =
+      isa<PHINode>(I) ? &*I.getParent()->getFirstInsertionPt() : &I;
+  if (!X || !Y || X->Dividend != Y->Dividend ||
+      !Analysis.dominators().dominates(X->Dividend, At))
+    return false;
+  bool Signed = any_of(std::array{IfTrue, IfFalse}, [](Value *V) {
+    return is_contained(
+        {Instruction::SDiv, Instruction::SRem, Instruction::AShr},
+        cast<Instruction>(V)->getOpcode());
+  });
+  LaunchProgram &P = Analysis.program();
+  if (!Analysis.attempt([&] {
+        return (!Signed ||
+                Analysis.isWithin(X->Dividend, Unsigned31, I.getParent())) &&
+               Analysis.guard().requireTrue(
+                   P.select(*Condition, X->Valid, Y->Valid));
+      }))
+    return false;
+  IRBuilder<> B(At);
+  Value *Divisor =
+      LaunchNodes::placeholder(B, P.select(*Condition, X->Divisor, Y->Divisor),
+                               I.getType()->getIntegerBitWidth());
+  I.replaceAllUsesWith(D->IsRemainder ? B.CreateURem(X->Dividend, Divisor)
+                                      : B.CreateUDiv(X->Dividend, Divisor));
+  return true;
+}
+
+void gpuidx::mergeFastPaths(Function &F, Guard &G) {
+  G.setPurpose(purpose::Division);
+  IndexAnalysis Analysis(F, G, Assume::IfLikely);
+  for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F))
+    for (Instruction &I : *Block)
+      if (I.getType()->isIntegerTy(32) || I.getType()->isIntegerTy(64))
+        merge(I, Analysis);
+}
+
+Value *gpuidx::simplifySignTest(Instruction &I, IndexAnalysis &Analysis) {
+  if (!isa<ICmpInst>(I) && !I.isShift())
+    return nullptr;
+  Value *Of = I.getOperand(0), *X, *Y;
+  if (!IndexAnalysis::isIndexType(Of->getType()))
+    return nullptr;
+  unsigned Top = Of->getType()->getIntegerBitWidth() - 1;
+  if (!match(&I, m_SpecificICmp(ICmpInst::ICMP_SLT, m_Value(), m_Zero())) &&
+      !match(&I, m_SpecificICmp(ICmpInst::ICMP_SGT, m_Value(), m_AllOnes())) &&
+      !match(&I, m_Shr(m_Value(), m_SpecificInt(Top))))
+    return nullptr;
+  auto IsNotNegative = [&](Value *V) {
+    return Analysis.isWithin(V, Interval::ofType(Top, false), I.getParent());
+  };
+  if (I.isShift() && IsNotNegative(Of))
+    return Constant::getNullValue(I.getType());
+  if (!match(Of, m_Xor(m_Value(X), m_Value(Y))) ||
+      (!IsNotNegative(Y) && !IsNotNegative(std::exchange(X, Y))))
+    return nullptr;
+  Instruction *Simpler = IRBuilder<>(&I).Insert(I.clone());
+  Simpler->setOperand(0, X);
+  Simpler->dropPoisonGeneratingFlags();
+  return Simpler;
+}
