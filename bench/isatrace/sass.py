@@ -185,9 +185,10 @@ class SassThread(Thread):
             self.move(d, match[2], match["size"] or "32")
         elif match := ATOMIC.fullmatch(opcode):
             self.update(d, match[2], match["op"].lower(), match["type"] or "U32")
-        elif opcode == "P2R":
+        elif opcode in ("P2R", "UP2UR"):
             chosen = self.read(d.sources[2])
-            bits = join([self.regs.get(f"P{n}", 0) if chosen >> n & 1 else 0 for n in range(7)], 1)
+            names = [f"{opcode.split('2')[0]}{n}" for n in range(7)]
+            bits = join([self.regs.get(names[n], 0) if chosen >> n & 1 else 0 for n in range(7)], 1)
             self.compute(
                 d._replace(sources=d.sources[1:2]),
                 0,

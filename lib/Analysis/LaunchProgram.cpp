@@ -189,6 +189,14 @@ NodeId LaunchProgram::negation(NodeId Condition) {
   return binary(Opcode::Xor, Condition, constant(-1, 1));
 }
 
+NodeId LaunchProgram::isWithin(NodeId Id, Interval Range) {
+  Range = Range.intersect({-INT64_MAX, INT64_MAX});
+  NodeId Below = binary(Opcode::SignedLess, Id, constant(int64_t(Range.Lo)));
+  return negation(
+      binary(Opcode::Or, Below,
+             binary(Opcode::SignedLess, constant(int64_t(Range.Hi)), Id)));
+}
+
 NodeId LaunchProgram::convert(NodeId A, unsigned Bits) {
   return intern({Opcode::Convert, uint8_t(Bits), A});
 }

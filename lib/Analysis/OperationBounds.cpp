@@ -126,6 +126,12 @@ std::optional<Bounds> IndexAnalysis::operationBounds(Instruction &I, Place At) {
     Bounds X = Signed(A);
     return Bounds{0, G.maximum(X.Hi, -X.Lo)};
   }
+  // The high half of a product with a multiplier, which may have any 32 bits.
+  if (match(&I, m_LShr(m_c_Mul(m_Value(A),
+                               m_CombineAnd(m_ZExt(m_Value()), m_Value(B))),
+                       m_SpecificInt(32))) &&
+      Width == 64 && node(B))
+    return std::nullopt;
   if (uint64_t N; match(&I, m_Shr(m_Value(A), m_ConstantInt(N))) && N < 63) {
     Bounds X = valueBounds(A, I.getOpcode() == Instruction::AShr, At);
     return Bounds{G.quotient(X.Lo, powerOfTwo(N)),

@@ -109,6 +109,12 @@ Polynomial IndexAnalysis::largestGap(Value *High, Value *Low, bool Signed,
       return G.maximum(X, With(Other, IfFalse, Signed));
     }
   }
+  // Two values of one type are less than 2^Width apart.
+  if (unsigned Width = High->getType()->getIntegerBitWidth();
+      Low->getType() == High->getType())
+    if (Polynomial Fixed = (form(High) - form(Low)).wrapped(Width);
+        !Fixed.hasAtoms() && G.require(Fixed, Interval::atLeast(0), How))
+      return Fixed;
   std::optional<Bounds> Gap;
   bool Found = attempt([&] {
     for (Value *V : {High, Low})

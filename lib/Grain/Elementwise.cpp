@@ -15,7 +15,6 @@
 #include "Jam.h"
 #include "gpuidx/Rewrite/Cleanup.h"
 #include "gpuidx/Rewrite/Marks.h"
-#include "gpuidx/Rewrite/Registers.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
@@ -354,8 +353,7 @@ std::optional<Version> gpuidx::grainElementwise(const Version &Narrow,
     if (D.take(Step::Grain,
                [&] { return ElementwiseGrain(D, How, Grain).run(); }))
       break;
-    if (Opts.Grain ||
-        (estimateRegisters(D.kernel()) <= MostRegisters && D.fitsRegisters()))
+    if (Opts.Grain || (D.ownRegisters() <= MostRegisters && D.fitsRegisters()))
       return D;
     D.refuse(remark::nograin::Registers);
   }

@@ -221,8 +221,9 @@ void Jam::emitDetour(IRBuilderBase &B, BasicBlock *Block, const Detour &Way) {
       RemapInstruction(I, Map,
                        RF_NoModuleLevelChanges | RF_IgnoreMissingLocals);
     for (BasicBlock *Part : Way.Blocks)
-      for (Instruction &I : *Part)
-        Inside[&I].push_back(Map[&I]);
+      if (L.analysis().dominators().dominates(Block, Part))
+        for (Instruction &I : *Part)
+          Inside[&I].push_back(Map[&I]);
     B.SetInsertPoint(Landing);
   }
   Values.insert(Inside.begin(), Inside.end());

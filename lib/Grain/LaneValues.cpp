@@ -34,7 +34,10 @@ bool Lanes::isReliedOn(Instruction &I) const {
       if (mustTriggerUB(By, Known) &&
           PDT.dominates(By->getParent(), I.getParent()))
         return true;
-      if (propagatesPoison(U))
+      BasicBlock *From =
+          isa<PHINode>(By) ? cast<PHINode>(By)->getIncomingBlock(U) : nullptr;
+      if (propagatesPoison(U) ||
+          (From == I.getParent() && From->getSingleSuccessor()))
         Poisoned.insert(By);
     }
   }

@@ -177,9 +177,12 @@ void Lanes::addDetour(BasicBlock *Block) {
     BasicBlock *Next = Pending.pop_back_val();
     if (Next == Join || !Way.Blocks.insert(Next))
       continue;
-    Closed =
-        Next != Shape.End &&
-        (traps(Next) || Analysis.dominators().properlyDominates(Block, Next));
+    // Lanes that are together may come to such a block too, by another way.
+    Loop *Around = LI.getLoopFor(Block);
+    Closed = Next != Shape.End &&
+             !Analysis.dominators().dominates(Next, Block) &&
+             (traps(Next) || Analysis.dominators().dominates(Block, Next) ||
+              (!Shape.End && LI.getLoopFor(Next) == Around));
     append_range(Pending, successors(Next));
   }
   if (!Closed) {

@@ -18,7 +18,6 @@
 #include "gpuidx/Grain/Grain.h"
 #include "gpuidx/Rewrite/Cleanup.h"
 #include "gpuidx/Rewrite/Marks.h"
-#include "gpuidx/Rewrite/Registers.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
@@ -258,8 +257,7 @@ std::optional<Version> gpuidx::grainNeighbours(const Version &Base) {
         // Most lanes turn out never to be the one that a branch singles out.
         tidy(D.kernel(), D.engine().FAM, /*Thorough=*/true);
         dropUnusedShuffles(D.kernel(), D.target());
-        bool Fits =
-            estimateRegisters(D.kernel()) <= MostRegisters && D.fitsRegisters();
+        bool Fits = D.ownRegisters() <= MostRegisters && D.fitsRegisters();
         return Asked || Fits ? Refusal() : remark::nograin::Registers;
       }))
     return std::nullopt;

@@ -241,15 +241,8 @@ std::optional<NodeId> gpuidx::canStretchGrid(Version &D, unsigned Factor) {
   if (!All)
     return std::nullopt;
   auto Require = [&](std::optional<NodeId> Value, Interval Range) {
-    Range = Range.intersect({-INT64_MAX, INT64_MAX});
-    NodeId Outside =
-        !Value ? P.constant(-1, 1)
-               : P.binary(Opcode::Or,
-                          P.binary(Opcode::SignedLess, *Value,
-                                   P.constant(int64_t(Range.Lo))),
-                          P.binary(Opcode::SignedLess,
-                                   P.constant(int64_t(Range.Hi)), *Value));
-    All = P.binary(Opcode::And, *All, P.negation(Outside));
+    All = P.binary(Opcode::And, *All,
+                   Value ? P.isWithin(*Value, Range) : P.constant(0, 1));
   };
   // The draft stands for the kernel on the caller's grid only under these.
   for (const Guard::Condition &C : D.G.conditions())

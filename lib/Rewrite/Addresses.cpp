@@ -166,11 +166,17 @@ Value *AddressRewriter::rewrite(GetElementPtrInst &GEP) {
       return Analysis.isWithin(Where.Offset, 64, Range * Interval{Scale, Scale},
                                GEP.getParent());
     };
-    if (Width == 32 || (ByBytes && Fits(ByteOffsets)))
+    bool Forward = true;
+    if (Arrays && Arrays->MayReachBack)
+      if (std::optional<Bounds> B =
+              Analysis.bounds(Where.Offset, 64, GEP.getParent()))
+        Forward = Analysis.guard().implies(B->Lo, Interval::atLeast(0));
+    if (Width == 32 || (Forward && ByBytes && Fits(ByteOffsets)))
       return true;
     while (Scale < 256 && Offset->dividedBy({{}, 2 * Scale}))
       Scale *= 2;
-    return Fits(Scale == 1 ? ByteOffsets : Unsigned31) || Fits(SignedIndices);
+    return (Forward && Fits(Scale == 1 ? ByteOffsets : Unsigned31)) ||
+           Fits(SignedIndices);
   };
   bool Rebuilt = Analysis.attempt(Proof);
   auto HidesDivision = [&](Variable V) {

@@ -98,7 +98,7 @@ Refusal gpuidx::mergeAxes(IndexAnalysis &Analysis, Polynomial &Offset,
   if (All.Gathers || All.Outward.size() < Quotients.size())
     return remark::variants::NeverDense;
   LaunchProgram &P = Analysis.program();
-  NodeId Zero = P.constant(0), Divisor = All.Outward.back().Divisor,
+  NodeId Zero = P.constant(0), Divisor = All.Outward.front().Divisor,
          Coefficient = Zero, Gaps = Zero;
   for (const Axes::Axis &One : All.Outward) {
     NodeId Joins = P.binary(Opcode::Equal, One.Coefficient, Zero);

@@ -136,7 +136,10 @@ std::string gpuidx::describeLaunches(const Version &V) {
   for (const Guard::Condition &C : Conditions) {
     // Any step may limit a size, whatever its purpose.
     Int Limit = C.Range.Hi < INT64_MAX ? C.Range.Hi : -C.Range.Lo;
-    if (Limit <= 0 || C.Range.Lo == C.Range.Hi) {
+    if (Limit <= 0 || C.Range.Lo == C.Range.Hi ||
+        is_contained({purpose::FewRounds, purpose::OneRound, purpose::Scales,
+                      purpose::MergedAxes},
+                     C.Purpose)) {
       Add(words(V, C));
       continue;
     }
@@ -167,6 +170,10 @@ std::string gpuidx::describeLaunches(const Version &V) {
 }
 
 StringRef gpuidx::describeIndices(const Version &V) {
+  if (V.Suffix == "huge")
+    return "64-bit multipliers";
+  if (V.Arrays.WideOffsets)
+    return "32-bit coordinates and 64-bit offsets";
   if (!V.Arrays.Dense)
     return "32-bit indices";
   return isAllDense(V.Arrays) ? "linear 32-bit indices"

@@ -186,6 +186,12 @@ bool Version::fitsRegisters() const {
   return gpuidx::fitsRegisters(kernel(), target(), options());
 }
 
+unsigned Version::ownRegisters() const {
+  return estimateRegisters(kernel(), [](const Value *V) {
+    return LaunchNodes::placeholderNode(V).has_value();
+  });
+}
+
 void Version::moveIntoOriginal() {
   Home = &E->Original;
   // The steps may have withdrawn some, to read an id or a size.

@@ -25,7 +25,7 @@ Polynomial LinearEmitter::expandQuotient(const Atom &A) {
     return Polynomial::variable(Analysis.quotientAtom(Dividend, Divisor));
   };
   auto AreSmall = [&](ArrayRef<Polynomial> Divisors) {
-    return G.onHost() && Analysis.attempt([&] {
+    return G.onHost() && JoinsQuotients && Analysis.attempt([&] {
       return all_of(Divisors, [&](const Polynomial &D) {
         return G.require(D, Unsigned31, Assume::Anything);
       });

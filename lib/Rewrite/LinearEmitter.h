@@ -16,6 +16,10 @@ public:
                 std::function<llvm::Value *(llvm::Value *)> LowBits)
       : Analysis(Analysis), Launch(Launch), LowBits(std::move(LowBits)) {}
 
+  /// Whether quotients of quotients are joined, which limits products of
+  /// divisors.
+  bool JoinsQuotients = true;
+
   /// The same value with no remainders, and on the host with no quotients of
   /// quotients and no selects on launch values. Invalid if that is too long.
   Polynomial expand(const Polynomial &P);

@@ -31,6 +31,7 @@ public:
         Low(Analysis, Launch,
             [this](function_ref<bool()> P) { return proves(P); }),
         Addresses(Analysis, Low, Report, Arrays) {
+    Low.linear().JoinsQuotients = !Addresses.areWide();
     for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F))
       for (Instruction &I : *Block)
         Original.insert(&I);

@@ -100,6 +100,14 @@ static bool isClamped(const Loop &L, IndexAnalysis &Analysis) {
   });
 }
 
+static std::optional<NodeId> asArgument(const Polynomial &Step,
+                                        const LaunchProgram &P) {
+  std::optional<Variable> V = Step.asVariable();
+  if (!V)
+    V = (-Step).asVariable();
+  return V && !isAtom(*V) && P[*V].Op == Opcode::Argument ? V : std::nullopt;
+}
+
 /// The factors with which L's counters are added to a thread's coordinate, in a
 /// test, or in an address where the two then have the same stride.
 static SmallVector<Polynomial> offsetsOf(const Loop &L,
@@ -123,7 +131,10 @@ static SmallVector<Polynomial> offsetsOf(const Loop &L,
                              ? Analysis.address(I.getOperand(0), 32).Offset
                              : 0;
         Polynomial Step = Sum.cofactor(*K);
-        if (!Step.isZero() && any_of(Sum.atoms(), [&](Variable V) {
+        // A larger step deals out elements, as a thread's several rounds do.
+        bool Taps = !Tests || Step == 1 || Step == -1 ||
+                    asArgument(Step, Analysis.program());
+        if (!Step.isZero() && Taps && any_of(Sum.atoms(), [&](Variable V) {
               return IsCoordinate(V) && (Tests || Sum.cofactor(V) == Step);
             }))
           Steps.push_back(Tests ? Step : 1);
@@ -151,12 +162,9 @@ static SmallVector<Loop *> windowsOf(IndexAnalysis &Analysis) {
 static void requireUnitSteps(IndexAnalysis &Analysis) {
   LaunchProgram &P = Analysis.program();
   auto Pin = [&](const Polynomial &Step) {
-    std::optional<Variable> V = Step.asVariable();
-    if (!V)
-      V = (-Step).asVariable();
-    return V && !isAtom(*V) && P[*V].Op == Opcode::Argument &&
-           Analysis.guard().require(Polynomial::variable(*V), {1, 1},
-                                    Assume::Anything);
+    std::optional<NodeId> V = asArgument(Step, P);
+    return V && Analysis.guard().require(Polynomial::variable(*V), {1, 1},
+                                         Assume::Anything);
   };
   auto PinDivisor = [&](Instruction &I) {
     std::optional<Division> D = Division::match(&I);
@@ -291,6 +299,7 @@ std::vector<Version> gpuidx::specializeWindows(const Version &Base) {
                 [&](Loop *L) { return Size > 2 || Analysis.commonRounds(*L); }))
       continue;
     Version D = Base.fork("window" + Twine(Size));
+    D.Arrays.MayReachBack = true;
     Refusal Why =
         D.take(Step::Specialize, [&] { return unrollWindows(D, Size); });
     if (Why == remark::variants::UnknownRounds)

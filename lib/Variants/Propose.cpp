@@ -11,6 +11,7 @@
 #include "Specialize.h"
 #include "gpuidx/Analysis/IndexAnalysis.h"
 #include "gpuidx/Grain/Grain.h"
+#include "gpuidx/Rewrite/Marks.h"
 #include "gpuidx/Rewrite/Quotients.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -322,17 +323,26 @@ std::vector<Candidate> Proposer::propose() {
   return std::move(Plain);
 }
 
-/// For dividends past 2^31. It assumes nothing of them, so it takes what is
-/// left.
-static std::optional<Candidate> proposeHuge(Engine &E, const Cost &Original) {
-  if (!E.Opts.Div || none_of(divisionsOf(E.Original), [](BinaryOperator *I) {
-        return I->getType()->isIntegerTy(64);
-      }))
+/// For the launches that fail the guard of Small, a simplified version, by
+/// their divisions. The others may have a 32-bit copy in the kernel itself.
+static std::optional<Candidate> proposeHuge(const Version &Small,
+                                            const Cost &Original) {
+  Engine &E = Small.engine();
+  LaunchProgram &P = E.Program;
+  if (!E.Opts.Div ||
+      none_of(divisionsOf(Small.kernel()),
+              [](BinaryOperator *I) { return I->getType()->isIntegerTy(64); }))
     return std::nullopt;
+  NodeId Fits = P.constant(-1, 1);
+  for (const Guard::Condition &C : Small.G.conditions())
+    if (C.Purpose == purpose::Division)
+      Fits = P.binary(Opcode::And, Fits, P.isWithin(C.Value, C.Range));
   Version V(E, Assume::Nothing);
   V.Suffix = "huge";
   if (wasTakenBack(V) || V.take(Step::Specialize, [&] {
-        return planHugeDivisions(V.kernel(), V.G)
+        V.G.setPurpose(purpose::LargeDividends);
+        return V.G.requireTrue(P.negation(Fits)) &&
+                       planHugeDivisions(V.kernel(), V.G)
                    ? Refusal()
                    : remark::variants::WouldNotPay;
       }))
@@ -405,11 +415,14 @@ std::vector<Candidate> gpuidx::proposeVariants(Engine &E,
   for (Version &V : specializeWindows(Base))
     Add(Propose(std::move(V), Family::Gathers));
   bool HasWindows = !Candidates.empty();
-  for (auto Specialize : {specializeIdleRounds, specializeScales})
+  for (auto Specialize :
+       {specializeIdleRounds, specializeScales, specializeMultipliers})
     if (std::optional<Version> V = Specialize(Base))
       Add(Propose(std::move(*V), Family::Gathers));
   std::optional<Version> Once =
       HasWindows ? std::nullopt : specializeCoveringGrid(Base);
+  Base.advance(Step::Simplify);
+  std::optional<Candidate> Huge = proposeHuge(Base, Original);
   std::vector<Candidate> General = Propose(std::move(Base), Family::General);
 
   // The estimate of a loop has a made-up number of rounds, and may be less.
@@ -425,7 +438,7 @@ std::vector<Candidate> gpuidx::proposeVariants(Engine &E,
   if (Once)
     addOnce(Propose(std::move(*Once), Family::Usual), General);
   Add(std::move(General));
-  if (std::optional<Candidate> Huge = proposeHuge(E, Original))
+  if (Huge)
     Candidates.push_back(std::move(*Huge));
   return Candidates;
 }

@@ -204,3 +204,75 @@ std::optional<Version> gpuidx::specializeExponents(const Version &Base) {
     return std::nullopt;
   return D;
 }
+
+/// Whether V is the high part of a product with a launch value, or a short sum
+/// with one.
+static bool isHighProduct(Value *V, LaunchValues &Launch, unsigned Depth = 0) {
+  auto *I = dyn_cast<Instruction>(V);
+  if (!I || Depth > 3)
+    return false;
+  Value *X, *Y;
+  if (match(I, m_Shr(m_Mul(m_Value(X), m_Value(Y)),
+                     m_SpecificInt(I->getType()->getScalarSizeInBits() / 2))))
+    return Launch.isLaunchValue(X) != Launch.isLaunchValue(Y);
+  return (isa<TruncInst, SelectInst>(I) ||
+          I->getOpcode() == Instruction::Add) &&
+         any_of(I->operands(), [&](Value *Operand) {
+           return isHighProduct(Operand, Launch, Depth + 1);
+         });
+}
+
+/// Assumes what every made-up launch gives for a choice between integers.
+static Refusal resolveSpecialCases(Version &D) {
+  DominatorTree DT(D.kernel());
+  LaunchProgram &P = D.program();
+  LaunchNodes Nodes(D.kernel(), P, DT);
+  D.G.setPurpose(purpose::UsualDivisors);
+  for (Instruction &I : instructions(D.kernel())) {
+    std::optional<NodeId> Id =
+        isa<ICmpInst>(I) && isa<ConstantInt>(I.getOperand(1)) ? Nodes.node(&I)
+                                                              : std::nullopt;
+    auto ChoosesNumber = [&](User *By) {
+      return isa<BranchInst>(By)
+                 ? any_of(successors(cast<BranchInst>(By)),
+                          [](BasicBlock *Next) {
+                            return none_of(*Next,
+                                           [](Instruction &Then) {
+                                             return Then.mayReadOrWriteMemory();
+                                           }) &&
+                                   !isa<ReturnInst>(Next->getTerminator());
+                          })
+                 : isa<SelectInst>(By) &&
+                       By->getType()->getScalarSizeInBits() >= 32 &&
+                       By->getType()->isIntegerTy() && !Nodes.node(By);
+    };
+    if (!Id || !all_equal(P.samples(*Id)) || none_of(I.users(), ChoosesNumber))
+      continue;
+    // A limit in between tells small launches from large, and both occur.
+    const APInt &Limit = cast<ConstantInt>(I.getOperand(1))->getValue();
+    if (int64_t Usual = P.samples(*Id)[0];
+        Limit.abs().ule(1) || Limit.abs().ugt(1U << 29))
+      D.G.require(Polynomial::variable(*Id), {Usual, Usual}, Assume::Anything);
+  }
+  replacePinned(D);
+  return std::nullopt;
+}
+
+std::optional<Version> gpuidx::specializeMultipliers(const Version &Base) {
+  LaunchValues Launch(Base.kernel(), Base.target());
+  if (none_of(instructions(Base.kernel()), [&](Instruction &I) {
+        return match(&I, m_Shr(m_Value(), m_Value())) &&
+               !isa<Constant>(I.getOperand(1)) &&
+               Launch.isLaunchValue(I.getOperand(1)) &&
+               isHighProduct(I.getOperand(0), Launch);
+      }))
+    return std::nullopt;
+  Version D = Base.fork("magic");
+  if (D.take(Step::Specialize, [&] { return resolveSpecialCases(D); }))
+    return std::nullopt;
+  // Nothing is known of such a quotient, so a bound on it would fail most
+  // launches.
+  D.advance(Step::Simplify);
+  D.How = Assume::Nothing;
+  return D;
+}

@@ -57,6 +57,8 @@ public:
   NodeId binary(Opcode Op, NodeId A, NodeId B);
   NodeId select(NodeId Condition, NodeId IfTrue, NodeId IfFalse);
   NodeId negation(NodeId Condition);
+  /// A one-bit node, which is false if exact arithmetic overflowed.
+  NodeId isWithin(NodeId Id, Interval Range);
   NodeId convert(NodeId A, unsigned Bits);
   NodeId zeroExtend(NodeId A, unsigned Bits);
   /// By default at the opcode's width, or else at A's.

@@ -70,6 +70,9 @@ public:
   /// An estimate of what a thread does, with the guard if it tests that.
   Cost cost() const;
   bool fitsRegisters() const;
+  /// An estimate, without a plan's values, which are read where they are
+  /// needed.
+  unsigned ownRegisters() const;
 
   /// For Step::Install: moves the blocks to the front of the original, or gives
   /// the function away. The caller of `release` sets Home.

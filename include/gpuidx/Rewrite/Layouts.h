@@ -16,6 +16,9 @@ struct Layouts {
   bool AlongThreads = false;
   /// In: leave one quotient in each offset, whose divisor the host chooses.
   bool Merged = false;
+  /// In: do not require that an offset's lower bound is not negative. In a
+  /// window it often is, though no offset is.
+  bool MayReachBack = false;
   /// In: build offsets in 64 bits, so that strides and offsets may be anything.
   bool WideOffsets = false;
   /// Out: for each array, in order of first use, whether it is written.

@@ -52,7 +52,7 @@ static Assembly classifyOpcode(StringRef Opcode) {
       "^(mov|cvt|add|sub|mul|mad|fma|div|rem|abs|neg|min|max|rcp|sqrt|rsqrt|"
       "sin|cos|lg2|ex2|tanh|copysign|testp|set|setp|selp|slct|and|or|xor|not|"
       "cnot|lop3|shl|shr|shf|prmt|bfe|bfi|bfind|brev|popc|clz|sad|dp2a|dp4a|"
-      "mul24|mad24|createpolicy)\\.");
+      "mul24|mad24|addc|subc|madc|createpolicy)\\.");
   // Programs poll with .cg and .cv, as with .volatile.
   static const Regex Access(
       "^(ld|st)\\.global(\\.(weak|nc|ca|cs|lu|wb|wt|L[12]::[a-zA-Z0-9_]+))*"
@@ -61,7 +61,7 @@ static Assembly classifyOpcode(StringRef Opcode) {
     return Assembly::Wait;
   if (Opcode == "griddepcontrol.launch_dependents")
     return Assembly::Signal;
-  if (Arithmetic.match(Opcode) && !Opcode.contains(".cc"))
+  if (Arithmetic.match(Opcode))
     return Assembly::Arithmetic;
   return Access.match(Opcode) ? Assembly::Access : Assembly::Unknown;
 }
@@ -90,6 +90,7 @@ Assembly nvptx::classify(const CallBase &Call) {
           .starts_with("{");
   StringSet<> Locals;
   Assembly Whole = Assembly::Arithmetic;
+  bool HasCarry = false;
   for (const Statement &S : All) {
     if (Scoped && S.Opcode.starts_with(".reg") && !S.Text.contains('<')) {
       for (StringRef Operand : S.Operands)
@@ -103,6 +104,10 @@ Assembly nvptx::classify(const CallBase &Call) {
         !all_of(S.Operands,
                 [&](StringRef Text) { return isClosed(Text, Locals); }))
       return Assembly::Unknown;
+    if (!HasCarry &&
+        is_contained({"addc", "subc", "madc"}, S.Opcode.split('.').first))
+      return Assembly::Unknown;
+    HasCarry |= S.Opcode.contains(".cc") && S.Predicate.empty();
     if (One == Assembly::Access)
       Whole = One;
   }

@@ -167,6 +167,11 @@ void nvptx::raiseAssembly(Function &F) {
     else
       raiseShuffle(*Call, All);
   }
+  // A piece that is not known may take the carry that another one leaves.
+  if (any_of(callsOf(F), [](CallInst *Call) {
+        return Call->isInlineAsm() && classify(*Call) == Assembly::Unknown;
+      }))
+    return;
   for (CallInst *Call : callsOf(F))
     if (classify(*Call) == Assembly::Arithmetic &&
         !Call->getType()->isVoidTy()) {
