@@ -17,6 +17,7 @@ gpuidx_add_library(GPUIdxCPUDevice
     InlinePTX.cpp
     Math.cpp
     NVVM.cpp
+    PTXArithmetic.cpp
     Run.cpp
     Signature.cpp
     Translator.cpp

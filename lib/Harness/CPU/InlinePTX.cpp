@@ -1,11 +1,12 @@
-//===- InlinePTX.cpp - The inline assembly of Triton and libdevice --------===//
+//===- InlinePTX.cpp - The inline assembly of headers and front ends ------===//
 //
-// A list of statements, each `[@[!]$N] OPCODE OPERAND, ...`: moves, loads and
-// stores (also predicated and of vectors), float arithmetic, exit and trap.
+// A list of statements, each `[@[!]PREDICATE] OPCODE OPERAND, ...`, in blocks
+// that may declare registers. There are no labels, so a register is a value.
 //
 //===----------------------------------------------------------------------===//
 
-#include "Translator.h"
+#include "PTXArithmetic.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/Module.h"
 
@@ -30,12 +31,17 @@ private:
   void write(Scalar &Register, Scalar New);
   Value *address(StringRef Operand, bool IsShared);
   bool runAccess(StringRef Opcode, StringRef Place, StringRef List);
+  bool declare(StringRef Text);
+  bool runPacking(StringRef Opcode, StringRef To, StringRef From);
+  bool runShuffle(StringRef Opcode, ArrayRef<StringRef> Operands);
   bool runArithmetic(StringRef Opcode, ArrayRef<StringRef> Operands);
   void use(Value *Shadow);
 
   Translator &T;
   IRBuilder<> &B;
-  Value *Predicate = nullptr;
+  Value *Predicate = nullptr, *Carry = nullptr;
+  /// The registers of each open block, the innermost last.
+  std::vector<StringMap<Scalar>> Scopes{1};
 };
 
 } // namespace
@@ -64,6 +70,9 @@ bool Assembly::bindOperands(const CallInst &Call) {
 Scalar *Assembly::named(StringRef Operand) {
   unsigned Number;
   Operand = Operand.trim();
+  for (StringMap<Scalar> &Locals : reverse(Scopes))
+    if (auto Found = Locals.find(Operand); Found != Locals.end())
+      return &Found->second;
   if (!Operand.consume_front("$") || Operand.getAsInteger(10, Number) ||
       Number >= Registers.size())
     return nullptr;
@@ -77,9 +86,13 @@ Scalar Assembly::read(StringRef Operand) {
   Operand = Operand.trim();
   if (Operand.consume_front("%"))
     return {readPTXRegister(T, Operand), T.clean()};
-  int64_t Number;
-  return {Operand.getAsInteger(0, Number) ? nullptr : B.getInt64(Number),
-          T.clean()};
+  bool Negative = Operand.consume_front("-");
+  bool IsFloat = !Negative && (Operand.consume_front_insensitive("0f") ||
+                               Operand.consume_front_insensitive("0d"));
+  uint64_t Number;
+  if (Operand.rtrim('U').getAsInteger(IsFloat ? 16 : 0, Number))
+    return {};
+  return {B.getInt64(Negative ? -Number : Number), T.clean()};
 }
 
 void Assembly::write(Scalar &Register, Scalar New) {
@@ -145,26 +158,74 @@ bool Assembly::runAccess(StringRef Opcode, StringRef Place, StringRef List) {
   return true;
 }
 
+/// `mov` between a register and a list of its parts, the lowest first.
+bool Assembly::runPacking(StringRef Opcode, StringRef To, StringRef From) {
+  bool Packs = From.starts_with("{");
+  Scalar *Register = named(Packs ? To : From);
+  unsigned Width;
+  if (!Register || !Opcode.consume_front("mov.b") ||
+      Opcode.getAsInteger(10, Width) || Width > 64)
+    return false;
+  SmallVector<StringRef> Parts;
+  (Packs ? From : To).trim("{}").split(Parts, ',');
+  Width /= Parts.size();
+  Scalar Whole{Packs ? B.getInt64(0) : T.toWord(Register->Bits),
+               Packs ? T.clean() : Register->Shadow};
+  for (auto [N, Name] : enumerate(Parts)) {
+    if (Scalar Part = Packs ? read(Name) : Scalar(); Part.Bits)
+      Whole = {
+          B.CreateOr(Whole.Bits, B.CreateShl(B.CreateAnd(T.toWord(Part.Bits),
+                                                         maxUIntN(Width)),
+                                             N * Width)),
+          T.either(Whole.Shadow, Part.Shadow)};
+    else if (Scalar *Own = named(Name))
+      write(*Own, {B.CreateLShr(Whole.Bits, N * Width), Whole.Shadow});
+    else if (Packs || Name.trim() != "_")
+      return false;
+  }
+  if (Packs)
+    write(*Register, Whole);
+  return true;
+}
+
+/// `shfl.sync.MODE.b32 RESULT[|IN_RANGE], VALUE, LANE, LIMITS, MASK`
+bool Assembly::runShuffle(StringRef Opcode, ArrayRef<StringRef> Operands) {
+  if (Predicate || Operands.size() != 5)
+    return false;
+  SmallVector<Value *, 4> Args;
+  for (unsigned N : {4, 1, 2, 3}) {
+    Value *Bits = read(Operands[N]).Bits;
+    if (!Bits)
+      return false;
+    Args.push_back(T.fromWord(T.toWord(Bits), B.getInt32Ty()));
+  }
+  BuiltinResult Results =
+      translateNVVM(T, {Opcode.str() + "p", Args, B.getInt32Ty()});
+  SmallVector<StringRef, 2> Names;
+  Operands[0].split(Names, '|');
+  for (auto [Name, Bits] : zip(Names, *Results)) {
+    Scalar *Register = named(Name);
+    if (!Register)
+      return false;
+    write(*Register, {Bits, T.clean()});
+  }
+  return true;
+}
+
 bool Assembly::runArithmetic(StringRef Opcode, ArrayRef<StringRef> Operands) {
   Scalar *Register = Operands.size() > 1 ? named(Operands.front()) : nullptr;
-  if (!Register)
+  if (!Register || (Predicate && Opcode.contains(".cc")))
     return false;
-  SmallVector<Value *, 3> Args;
+  SmallVector<Value *, 3> Words;
   Scalar Result{nullptr, T.clean()};
-  bool IsMove = Opcode.starts_with("mov.") && Operands.size() == 2;
   for (StringRef Operand : Operands.drop_front()) {
     Scalar S = read(Operand);
-    if (!S.Bits || (!IsMove && !named(Operand)))
+    if (!S.Bits)
       return false;
-    Args.push_back(S.Bits);
+    Words.push_back(T.toWord(S.Bits));
     Result.Shadow = T.either(Result.Shadow, S.Shadow);
   }
-  if (IsMove)
-    Result.Bits = Args.front();
-  else if (Opcode.ends_with(".f32") || Opcode.ends_with(".f64"))
-    Result.Bits = translatePTXFloat(
-        T, {Opcode, Args,
-            Opcode.ends_with(".f32") ? B.getFloatTy() : B.getDoubleTy()});
+  Result.Bits = translatePTXArithmetic(T, Opcode, Words, Carry);
   if (Result.Bits)
     write(*Register, Result);
   return Result.Bits;
@@ -182,12 +243,34 @@ static SmallVector<StringRef> splitOperands(StringRef Text) {
 }
 
 static StringRef takeWord(StringRef &Text) {
-  StringRef Word = Text.take_front(Text.find_first_of(" \t\n"));
+  StringRef Word = Text.take_front(Text.find_first_of(" \t\n{["));
   Text = Text.drop_front(Word.size()).ltrim();
   return Word;
 }
 
+/// For `.TYPE NAME, ...`.
+bool Assembly::declare(StringRef Text) {
+  StringRef Type = takeWord(Text);
+  unsigned Width = 1;
+  if (Type != ".pred" &&
+      (Type.ltrim(".bsuf").split('x').first.getAsInteger(10, Width) ||
+       !is_contained({8u, 16u, 32u, 64u}, Width *= 1 + Type.ends_with("x2"))))
+    return false;
+  for (StringRef Name : splitOperands(Text))
+    Scopes.back()[Name] = {B.getIntN(Width, 0), T.clean()};
+  return true;
+}
+
 bool Assembly::runStatement(StringRef Text) {
+  for (;; Text = Text.ltrim())
+    if (Text.consume_front("{"))
+      Scopes.emplace_back();
+    else if (Scopes.size() > 1 && Text.consume_front("}"))
+      Scopes.pop_back();
+    else
+      break;
+  if (Text.consume_front(".reg"))
+    return declare(Text.ltrim());
   Predicate = nullptr;
   if (Text.consume_front("@")) {
     bool Negated = Text.consume_front("!");
@@ -209,7 +292,12 @@ bool Assembly::runStatement(StringRef Text) {
     return runAccess(Opcode, Operands[1], Operands[0]);
   if (Opcode.starts_with("st.") && Operands.size() >= 2)
     return runAccess(Opcode, Operands[0], Operands[1]);
+  if (Opcode.starts_with("shfl.sync."))
+    return runShuffle(Opcode, Operands);
+  if (Operands.size() == 2 && Text.contains('{'))
+    return runPacking(Opcode, Operands[0], Operands[1]);
   return Opcode.empty() || Opcode.starts_with("createpolicy.") ||
+         Opcode.starts_with("griddepcontrol.") ||
          runArithmetic(Opcode, Operands);
 }
 

@@ -271,7 +271,8 @@ static Value *translateScalar(Translator &T, const BuiltinCall &Call) {
 }
 
 BuiltinResult cpu::translateNVVM(Translator &T, const BuiltinCall &Call) {
-  if (Call.Name.starts_with("membar.") || Call.Name == "nanosleep")
+  if (Call.Name.starts_with("membar.") || Call.Name == "nanosleep" ||
+      Call.Name.starts_with("griddepcontrol."))
     return noValue();
   if (Call.Name == "exit") {
     T.stopIf(T.B.getTrue(), Incident::Exit, "");
