@@ -80,15 +80,64 @@ Val Emitter::call(const std::string &Type, const std::string &Callee,
   return {};
 }
 
-Array Emitter::variable(const Val &Initial) {
+Val Emitter::assembly(const std::string &Type, const Twine &Text,
+                      StringRef Constraints, ArrayRef<Val> Args,
+                      bool Volatile) {
+  std::string Call =
+      formatv(R"(call {0} asm {1}"{2}", "{3}"({4}) convergent nounwind)", Type,
+              Volatile ? "sideeffect " : "", Text.str(), Constraints,
+              join(map_range(Args, std::mem_fn(&Val::typed)), ", "));
+  if (Type != "void")
+    return emit(Type, Call);
+  emit(Call);
+  return {};
+}
+
+Val Emitter::outline(ArrayRef<Val> Args,
+                     function_ref<Val(ArrayRef<Val>)> Compute) {
+  std::string Name = "@" + fresh("helper").substr(1),
+              OuterPrologue = std::exchange(Prologue, ""),
+              OuterCode = std::exchange(Code, "");
+  std::vector<Val> Own;
+  for (const Val &Arg : Args)
+    Own.push_back({Arg.Type, fresh("arg")});
+  Val Result = Compute(Own);
+  auto List = [](ArrayRef<Val> All) {
+    return join(map_range(All, std::mem_fn(&Val::typed)), ", ");
+  };
+  Declarations.insert(
+      formatv("define {0}{1} {2}({3}) noinline {{\n{4}{5}  ret {6}\n}",
+              R.oneOf({"internal ", ""}), Result.Type, Name, List(Own),
+              std::exchange(Prologue, OuterPrologue),
+              std::exchange(Code, OuterCode), Result.typed()));
+  return emit(Result.Type,
+              "call " + Result.Type + " " + Name + "(" + List(Args) + ")");
+}
+
+Array Emitter::local(ScalarType Element, unsigned Count) {
   bool IsAMD = K.Target == Family::AMDGPU;
+  Array Local{{IsAMD ? "ptr addrspace(5)" : "ptr", fresh("var")}, Element};
+  std::string Type = irType(Element);
+  if (Count > 1)
+    Type = formatv("[{0} x {1}]", Count, Type);
+  Prologue += formatv("  {0} = alloca {1}, align 8{2}\n", Local.Pointer.Name,
+                      Type, IsAMD ? ", addrspace(5)" : "");
+  return Local;
+}
+
+void Emitter::lifetime(StringRef Which, const Array &Local, unsigned Count) {
+  call("void",
+       "llvm.lifetime." + Which.str() +
+           (K.Target == Family::AMDGPU ? ".p5" : ".p0"),
+       {constant(64, Count * Local.Element.Size), Local.Pointer});
+}
+
+Array Emitter::variable(const Val &Initial) {
   bool IsFloat = Initial.Type[0] != 'i';
   unsigned Bits = Initial.Type == "float" ? 32 : 64;
-  Array Variable{{IsAMD ? "ptr addrspace(5)" : "ptr", fresh("var")},
-                 {IsFloat ? ScalarType::Float : ScalarType::Signed,
-                  uint8_t((IsFloat ? Bits : Initial.bits()) / 8)}};
-  Prologue += formatv("  {0} = alloca {1}, align 8{2}\n", Variable.Pointer.Name,
-                      Initial.Type, IsAMD ? ", addrspace(5)" : "");
+  Array Variable = local({IsFloat ? ScalarType::Float : ScalarType::Signed,
+                          uint8_t((IsFloat ? Bits : Initial.bits()) / 8)},
+                         1);
   set(Variable, Initial);
   return Variable;
 }
@@ -125,6 +174,18 @@ void Emitter::when(const Val &Condition, Body Then) {
   startBlock(After);
 }
 
+void Emitter::either(const Val &Condition, Body Then, Body Else) {
+  std::string First = fresh("then"), Second = fresh("else"),
+              After = fresh("end");
+  emit("br " + Condition.typed() + ", label " + First + ", label " + Second);
+  for (auto [Label, Inside] : {std::pair(First, Then), {Second, Else}}) {
+    startBlock(Label);
+    Inside();
+    emit("br label " + After);
+  }
+  startBlock(After);
+}
+
 void Emitter::loop(function_ref<Val()> Continue, Body Each) {
   std::string Head = fresh("head"), Inside = fresh("body"),
               After = fresh("done");
@@ -154,7 +215,12 @@ void Emitter::trapUnless(const Val &Condition) {
 }
 
 std::string Emitter::memberType(const Member &M) const {
-  return M.Input < 0 ? GlobalPointer : intType(K.Inputs[M.Input].Bits);
+  if (M.Input < 0)
+    return GlobalPointer;
+  const Input &In = K.Inputs[M.Input];
+  return irType(
+      {In.What == Input::Real ? ScalarType::Float : ScalarType::Signed,
+       uint8_t(In.Bits / 8)});
 }
 
 Val Emitter::pass(const Member &M, StringRef Stem) {
@@ -170,11 +236,19 @@ Val Emitter::pass(const Member &M, StringRef Stem) {
 }
 
 Val Emitter::input(const Input &In) {
-  constexpr StringLiteral Stems[] = {"n",      "extent", "source",
-                                     "keep",   "stride", "rank",
-                                     "rounds", "small",  "free"};
+  constexpr StringLiteral Stems[] = {"n",      "extent", "source", "keep",
+                                     "stride", "rank",   "rounds", "small",
+                                     "free",   "listed", "real"};
   K.Inputs.push_back(In);
   return pass({int(K.Inputs.size() - 1)}, Stems[In.What]);
+}
+
+Val Emitter::real(unsigned Bits, ArrayRef<double> Usual) {
+  Input In{Input::Real, Bits};
+  for (double Value : Usual)
+    In.Usual.push_back(
+        ScalarType{ScalarType::Float, uint8_t(Bits / 8)}.fromDouble(Value));
+  return input(In);
 }
 
 Array Emitter::buffer(ScalarType Element, decltype(Member::Holds) Holds) {
@@ -190,8 +264,8 @@ std::string Emitter::parameterPointer() const {
 Array Emitter::inputArray(Input In) {
   Formal F{{{}, true},
            fresh("array"),
-           formatv("[{0} x {1}]", MaxRank, intType(In.Bits))};
-  for (In.Dim = 0; In.Dim < MaxRank; ++In.Dim) {
+           formatv("[{0} x {1}]", ArrayRank, intType(In.Bits))};
+  for (In.Dim = 0; In.Dim < ArrayRank; ++In.Dim) {
     F.About.Members.push_back({int(K.Inputs.size())});
     K.Inputs.push_back(In);
   }
@@ -269,25 +343,35 @@ unsigned Emitter::warpSize() const {
   return K.Target == Family::AMDGPU ? 64 : 32;
 }
 
-Val Emitter::shuffleDown(const Val &X, unsigned Distance) {
+Val Emitter::laneId() {
+  if (K.Target == Family::NVPTX)
+    return R.percent(50) ? call("i32", "llvm.nvvm.read.ptx.sreg.laneid", {})
+                         : assembly("i32", "mov.u32 $0, %laneid;", "=r", {});
+  Val All = constant(32, -1);
+  Val Low = call("i32", "llvm.amdgcn.mbcnt.lo", {All, constant(32, 0)});
+  return call("i32", "llvm.amdgcn.mbcnt.hi", {All, Low});
+}
+
+Val Emitter::shuffle(Shuffle Kind, const Val &X, unsigned Amount) {
+  constexpr const char *Modes[] = {"down", "bfly", "idx"};
   K.Independent = false;
   bool IsFloat = X.Type == "float";
+  Val Source = constant(32, Amount);
   if (K.Target == Family::NVPTX)
-    return call(
-        X.Type,
-        IsFloat ? "llvm.nvvm.shfl.sync.down.f32"
-                : "llvm.nvvm.shfl.sync.down.i32",
-        {constant(32, -1), X, constant(32, Distance), constant(32, 31)});
+    return call(X.Type,
+                formatv("llvm.nvvm.shfl.sync.{0}.{1}32", Modes[Kind],
+                        IsFloat ? "f" : "i"),
+                {constant(32, -1), X, Source, constant(32, 31)});
   if (K.Target == Family::AIR)
     return call(X.Type,
                 IsFloat ? "air.simd_shuffle_down.f32"
                         : "air.simd_shuffle_down.s.i32",
-                {X, constant(16, Distance)}, "convergent nounwind");
-  Val All = constant(32, -1);
-  Val Lane = call("i32", "llvm.amdgcn.mbcnt.lo", {All, constant(32, 0)});
-  Lane = call("i32", "llvm.amdgcn.mbcnt.hi", {All, Lane});
-  Val Source = binary("add", Lane, constant(32, Distance));
-  Source = select(compare("ult", Source, constant(32, 64)), Source, Lane);
+                {X, constant(16, Amount)}, "convergent nounwind");
+  if (Kind != From) {
+    Val Lane = laneId();
+    Source = binary(Kind == Down ? "add" : "xor", Lane, Source);
+    Source = select(compare("ult", Source, constant(32, 64)), Source, Lane);
+  }
   Val Address = binary("shl", Source, constant(32, 2));
   Val Bits = emit("i32", "bitcast " + X.typed() + " to i32");
   Bits = call("i32", "llvm.amdgcn.ds.bpermute", {Address, Bits});

@@ -17,7 +17,7 @@ struct Val {
   unsigned bits() const { return std::stoi(Type.substr(1)); }
 };
 
-/// Elements in global or shared memory.
+/// Elements in memory.
 struct Array {
   Val Pointer;
   harness::ScalarType Element;
@@ -44,6 +44,17 @@ public:
            llvm::ArrayRef<Val> Args, llvm::StringRef Attributes = "",
            llvm::StringRef Flags = "");
 
+  /// Inline PTX.
+  Val assembly(const std::string &Type, const llvm::Twine &Text,
+               llvm::StringRef Constraints, llvm::ArrayRef<Val> Args,
+               bool Volatile = true);
+  /// Calls a new function, which is not inlined and returns what Compute does.
+  Val outline(llvm::ArrayRef<Val> Args,
+              llvm::function_ref<Val(llvm::ArrayRef<Val>)> Compute);
+
+  Array local(harness::ScalarType Element, unsigned Count);
+  /// Which is "start" or "end".
+  void lifetime(llvm::StringRef Which, const Array &Local, unsigned Count);
   /// A local variable, which the optimizer will turn into phis.
   Array variable(const Val &Initial);
   Val get(const Array &Variable);
@@ -51,11 +62,14 @@ public:
 
   using Body = llvm::function_ref<void()>;
   void when(const Val &Condition, Body Then);
+  void either(const Val &Condition, Body Then, Body Else);
   void loop(llvm::function_ref<Val()> Continue, Body Each);
   void returnUnless(const Val &Condition);
   void trapUnless(const Val &Condition);
 
   Val input(const Input &In);
+  /// A float that is usually one of these.
+  Val real(unsigned Bits, llvm::ArrayRef<double> Usual);
   /// A by-value array with an input for each dimension.
   Array inputArray(Input In);
   Array buffer(harness::ScalarType Element,
@@ -74,8 +88,10 @@ public:
   Val globalOffset(unsigned Dim);
   void barrier();
   unsigned warpSize() const;
-  /// For 32-bit values.
-  Val shuffleDown(const Val &X, unsigned Distance);
+  Val laneId();
+  enum Shuffle { Down, Xor, From };
+  /// For 32-bit values. AIR has only Down.
+  Val shuffle(Shuffle Kind, const Val &X, unsigned Amount);
   void atomic(llvm::StringRef Operation, const Array &Place, const Val &X);
 
 private:

@@ -18,6 +18,12 @@ Val Expressions::input(Input In) {
   return E.resize(Passed, Bits, Signed != R.percent(StrayChance));
 }
 
+Val Expressions::listed(std::vector<int64_t> Usual) {
+  Input In{Input::Listed};
+  In.Usual = std::move(Usual);
+  return input(std::move(In));
+}
+
 Val Expressions::fromId(const Val &X) {
   return E.resize(X, Bits, R.percent(20));
 }

@@ -21,6 +21,8 @@ public:
   Val number(int64_t Value) const { return constant(Bits, Value); }
   /// An input, at the width of an index whatever its own.
   Val input(Input In);
+  /// An input that is usually one of these.
+  Val listed(std::vector<int64_t> Usual);
   /// X is known not to be negative.
   Val fromId(const Val &X);
 
@@ -29,6 +31,7 @@ public:
   Val mul(const Val &X, const Val &Y) { return flagged("mul", X, Y); }
   Val less(const Val &X, const Val &Y);
   std::pair<Val, Val> divRem(const Val &X, const Val &Y);
+  std::pair<Val, Val> flooring(const Val &X, const Val &Y);
   /// Python's negative index.
   Val wrapAround(const Val &X, const Val &Extent);
   Array element(const Array &A, const Val &Index, bool InBytes = false);
@@ -40,7 +43,6 @@ public:
 private:
   Val flagged(llvm::StringRef Opcode, const Val &X, const Val &Y);
   std::pair<Val, Val> truncating(const Val &X, const Val &Y, bool IsSigned);
-  std::pair<Val, Val> flooring(const Val &X, const Val &Y);
   Val operand(const std::vector<Val> &Pool, unsigned Width);
   Val randomDivision(const std::vector<Val> &Pool, const Val &X);
   Val randomOperation(const std::vector<Val> &Pool);

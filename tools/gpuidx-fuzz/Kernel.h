@@ -9,9 +9,11 @@
 
 namespace gpuidx::fuzz {
 
-constexpr unsigned MaxRank = 4;
+constexpr unsigned MaxRank = 6;
+/// Of shapes that are passed as arrays.
+constexpr unsigned ArrayRank = 4;
 
-/// An integer that the host passes, and what it means to the kernel.
+/// A number that the host passes, and what it means to the kernel.
 struct Input {
   enum Role {
     Count,        ///< Elements in all.
@@ -22,13 +24,16 @@ struct Input {
     Rank,
     Rounds, ///< Times that the grid must pass over the elements.
     Small,  ///< A trip count, a shift or a divisor.
-    Free
+    Free,
+    Listed, ///< One of Usual. Lists of one length mostly agree on which.
+    Real    ///< The same, as the bits of a float.
   } What;
   unsigned Bits;
   unsigned Dim = 0;
   /// Inputs of one source agree on its layout.
   unsigned Source = 0;
   unsigned Unit = 1;
+  std::vector<int64_t> Usual;
 };
 
 /// A member of an argument: a buffer if Input is negative.
@@ -44,6 +49,8 @@ struct Kernel {
 
   harness::Family Target;
   std::string IR;
+  /// What it is built round, if anything.
+  llvm::StringRef Shape;
   std::vector<Input> Inputs;
   struct Argument {
     std::vector<Member> Members;
@@ -55,11 +62,24 @@ struct Kernel {
   /// Those that the code has as constants; otherwise 0.
   std::array<int64_t, MaxRank> FixedExtents{};
   enum {
-    Flat,    ///< The grid has a thread for each PerThread elements.
-    Strided, ///< The grid may be smaller.
-    Rows,    ///< Each run of the first extent has blocks of its own.
-    Planar   ///< x covers the first extent, and y the others.
+    Flat, ///< The grid has a thread for each PerThread elements.
+    Rows, ///< Each run of the first extent has blocks of its own.
+    BlockForRow,
+    WarpForRow
   } Covering = Flat;
+  /// Of a flat grid. The last covers the extents that are left.
+  unsigned Axes = 1;
+  /// Whether the grid may be smaller than that, and whether it seldom is.
+  bool HasGridStride = false, MostlyCovered = false;
+  /// What most of its launches have.
+  enum {
+    Anything,
+    Far,    ///< Negative strides, or offsets past 32 bits.
+    Gapped, ///< Sources that are dense but for one gap.
+    Huge    ///< More than 2^31 elements.
+  } Leaning = Anything;
+  /// If empty, any block that is long in x alone.
+  std::vector<harness::Dim3> Blocks;
   unsigned PerThread = 1;
   unsigned FixedBlock = 0;
   /// With more threads, two would get the same 32-bit index and race.

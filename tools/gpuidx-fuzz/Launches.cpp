@@ -9,6 +9,7 @@
 #include "Kernel.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MathExtras.h"
+#include <numeric>
 
 using namespace llvm;
 using namespace gpuidx;
@@ -17,15 +18,38 @@ using namespace gpuidx::harness;
 
 constexpr uint64_t MaxWholeLaunch = 2048, BufferBytes = uint64_t(1) << 43;
 
-Sample fuzz::drawSample(Random &R, const Kernel &K) {
-  Sample S{R.next(), {1, 1, 1, 1}, {}};
-  bool Large = !K.WholeLaunchesOnly && R.percent(55);
+static bool loopsAlongRows(const Kernel &K) {
+  return K.Covering == Kernel::BlockForRow || K.Covering == Kernel::WarpForRow;
+}
+
+static void drawRows(Random &R, const Kernel &K, Sample &S) {
+  bool InWarp = K.Covering == Kernel::WarpForRow;
+  S.Extents[0] = R.oneOf({4, 8, 32, 64, 72, 128, 136, 264}) *
+                     (InWarp ? 1 : R.between(1, 2)) +
+                 R.oneOf({0, 0, 0, 0, 0, 0, 1, 2, -1});
+  S.Extents[1] = R.percent(8) ? int64_t(1) << R.oneOf({16, 22, 24})
+                              : R.between(1, InWarp ? 7 : 2);
+  for (unsigned Dim = 0; Dim < K.Rank; ++Dim)
+    if (K.FixedExtents[Dim])
+      S.Extents[Dim] = K.FixedExtents[Dim];
+}
+
+static void drawExtents(Random &R, const Kernel &K, Sample &S) {
+  bool Large =
+      !K.WholeLaunchesOnly &&
+      R.percent(K.Shape.empty() || K.Leaning == Kernel::Huge ? 55 : 30);
   int64_t Left = R.between(1, 700);
   if (Large)
-    Left = int64_t(1) << R.oneOf(
-               {19, 22, 23, 24, 28, 29, 30, 30, 31, 31, 31, 32, 32, 33});
+    Left = int64_t(1) << R.oneOf({19, 22, 23, 24, 28, 29, 30, 30, 31, 31, 31,
+                                  32, 32, 33})
+                      << (K.Leaning == Kernel::Huge ? 3 : 0);
   for (unsigned Dim = 0; Dim + 1 < K.Rank; ++Dim) {
     int64_t Extent = R.oneOf({1, 2, 3, 4, 5, 7, 8, 16, 17, 32, 33});
+    // Vectors need rows that are multiples of them.
+    if (!K.Shape.empty() && !Dim && R.percent(40))
+      Extent = R.oneOf({8, 16, 24, 32, 64});
+    if (Dim >= 2 && K.Rank > ArrayRank)
+      Extent = R.between(1, 3);
     if (Large && R.percent(60)) {
       Extent = int64_t(1) << R.between(1, std::max(1u, Log2_64(Left)));
       Extent += R.between(-1, 1);
@@ -34,7 +58,14 @@ Sample fuzz::drawSample(Random &R, const Kernel &K) {
     Left = std::max<int64_t>(1, Left / S.Extents[Dim]);
   }
   S.Extents[K.Rank - 1] = Left + R.oneOf({0, 0, -1, 1});
-  for (int N = R.oneOf({0, 0, 0, 1, 1, 2}); N; --N) {
+}
+
+Sample fuzz::drawSample(Random &R, const Kernel &K) {
+  Sample S{R.next(), {}, {}};
+  S.Extents.fill(1);
+  (loopsAlongRows(K) ? drawRows : drawExtents)(R, K, S);
+  for (int N = R.oneOf({0, 0, 0, 1, 1, 2}) / (K.Shape.empty() ? 1 : 2); N;
+       --N) {
     unsigned Index = R.between(0, K.Inputs.size() - 1);
     S.Overrides[Index] = R.edge();
   }
@@ -76,9 +107,14 @@ const Realizer::Layout &Realizer::layoutOf(unsigned Source) {
   Layout &Shape = Entry->second;
   if (!IsNew)
     return Shape;
-  enum { Dense, Permuted, Broadcast, Padded, Reversed };
+  enum { Dense, Permuted, Broadcast, Padded, Reversed, Gapped, Far };
   int Kind = R.oneOf({Dense, Dense, Dense, Permuted, Permuted, Broadcast,
-                      Broadcast, Padded, Reversed});
+                      Broadcast, Padded, Reversed, Gapped});
+  if (K.Leaning == Kernel::Gapped && R.percent(75))
+    Kind = Gapped;
+  if (K.Leaning == Kernel::Far && R.percent(80))
+    Kind = R.oneOf({Reversed, Far});
+  unsigned Gap = R.between(1, std::max(K.Rank - 1, 1u));
   unsigned Rotation = Kind == Permuted ? R.between(1, K.Rank) : 0;
   Shape.Extents.fill(1);
   Shape.Strides.fill(0);
@@ -88,6 +124,13 @@ const Realizer::Layout &Realizer::layoutOf(unsigned Source) {
     bool Odd = R.percent(50);
     if (Kind == Broadcast && Odd)
       continue;
+    if (Kind == Gapped && I == Gap)
+      Step += R.oneOf({1, 4, 4, 8, 100});
+    // The last row starts near a limit of 32 bits, or past it.
+    if (Kind == Far && I == Gap)
+      Step = (uint64_t(1) << R.oneOf({29, 31, 31, 32, 35})) /
+                 std::max<int64_t>(S.Extents[Dim] - 1, 1) +
+             R.oneOf({0, 0, 1, -1});
     Shape.Extents[Dim] = S.Extents[Dim] + (Kind == Padded && Odd);
     Shape.Strides[Dim] = Kind == Reversed && Odd ? -Step : Step;
     Step *= Shape.Extents[Dim];
@@ -115,6 +158,10 @@ uint64_t Realizer::valueOf(const Input &In) {
     return R.oneOf({1, 2, 3, 3, 4, 5, 7, 9});
   case Input::Free:
     return R.percent(75) ? R.between(-2, 100) : R.edge();
+  case Input::Listed:
+  case Input::Real:
+    return R.percent(85) ? In.Usual[S.Seed / 4 % In.Usual.size()]
+                         : R.elementOf(In.Usual);
   }
   llvm_unreachable("unknown role");
 }
@@ -158,23 +205,39 @@ void Realizer::chooseGeometry() {
     return std::min(Limit,
                     divideCeil(Elements, L.Block[Dim] * PerThread) + Spare);
   };
-  if (K.Covering == Kernel::Planar) {
-    L.Block = R.oneOf<Dim3>({{32, 2, 1}, {8, 8, 1}, {5, 3, 1}});
-    L.Grid[0] = Blocks(S.Extents[0], 0, 1);
-    L.Grid[1] =
-        Blocks(uint64_t(S.Extents[1]) * S.Extents[2] * S.Extents[3], 1, 1);
-    return;
-  }
-  L.Block[0] = K.FixedBlock ? K.FixedBlock
-                            : R.oneOf({32, 32, 32, 64, 64, 128, 1, 7, 48, 256});
-  if (K.Covering == Kernel::Rows) {
-    uint64_t Rows = uint64_t(S.Extents[1]) * S.Extents[2] * S.Extents[3];
-    L.Grid[0] = Blocks(Rows * alignTo(S.Extents[0], L.Block[0]), 0, 1);
-    return;
-  }
-  uint64_t Passes =
-      K.Covering == Kernel::Strided ? R.oneOf({1, 2, 3, 4, 5, 9}) : 1;
-  L.Grid[0] = Blocks(Count, 0, K.PerThread * Passes);
+  if (!K.Blocks.empty())
+    L.Block = R.elementOf(K.Blocks);
+  else
+    L.Block[0] = K.FixedBlock
+                     ? K.FixedBlock
+                     : R.oneOf({32, 32, 32, 64, 64, 128, 1, 7, 48, 256});
+  auto From = [&](unsigned Dim) {
+    return std::accumulate(S.Extents.begin() + Dim, S.Extents.end(),
+                           uint64_t(1), std::multiplies());
+  };
+  // A grid that may be smaller is a fraction, or is short by one element.
+  auto Cover = [&](uint64_t Elements, unsigned Dim) {
+    if (!K.HasGridStride || R.percent(K.MostlyCovered ? 70 : 15))
+      return Blocks(Elements, Dim, K.PerThread);
+    if (R.percent(K.MostlyCovered ? 50 : 10))
+      return Blocks((Elements - 1) / L.Block[Dim] * L.Block[Dim], Dim, 1);
+    return Blocks(Elements, Dim, R.oneOf({2, 3, 4, 5, 9}));
+  };
+  uint64_t PerRow = alignTo(S.Extents[0], L.Block[0]),
+           Warps = volume(L.Block) / (IsCuda ? 32 : 64);
+  if (K.Covering == Kernel::Rows)
+    L.Grid[0] = Cover(From(1) * PerRow, 0);
+  else if (loopsAlongRows(K))
+    L.Grid[0] = Cover(
+        divideCeil(From(1), K.Covering == Kernel::WarpForRow ? Warps : 1) *
+            L.Block[0],
+        0);
+  else
+    for (unsigned Dim = 0; Dim < K.Axes; ++Dim)
+      L.Grid[Dim] = Cover(K.Axes == 1        ? Count
+                          : Dim + 1 < K.Axes ? S.Extents[Dim]
+                                             : From(Dim),
+                          Dim);
   Rounds = std::min<uint64_t>(
       divideCeil(Count, uint64_t(L.Grid[0]) * L.Block[0]), 16);
 }

@@ -12,9 +12,7 @@
 #include "gpuidx/Harness/Fused.h"
 #include "gpuidx/Harness/Plans.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/IR/ValueSymbolTable.h"
 #include "llvm/IR/Verifier.h"
-#include <set>
 
 using namespace llvm;
 using namespace gpuidx;
@@ -28,9 +26,9 @@ constexpr uint64_t OriginalIterations = 300, OptimizedIterations = 20000;
 
 static Family targetOf(uint64_t Seed) { return Family(Seed % 3); }
 
-bool fuzz::cooperates(uint64_t Seed) {
+Kernel fuzz::kernelOf(uint64_t Seed) {
   Random R(Seed);
-  return !generateKernel(R, targetOf(Seed)).Independent;
+  return generateKernel(R, targetOf(Seed));
 }
 
 namespace {
@@ -52,7 +50,6 @@ private:
   driver::OptimizeOptions chooseOptions();
   bool keepsPromises(const Launch &L) const;
   Error compile(Bug Planted);
-  void countRewrites(Module &M);
   Error check(const Sample &S);
   Error checkOne(Checker &C, const Launch &L, const plan::Plan *Plan);
   uintptr_t pathOf(const Sample &S, bool OfPlan);
@@ -63,6 +60,7 @@ private:
   CPUDevice &CPU;
   Counts &Totals;
   const Kernel &K = Result.Generated;
+  Tally Seen{K, Totals};
   LLVMContext Context;
   Options Promised;
   driver::Outcome Details;
@@ -81,8 +79,7 @@ driver::OptimizeOptions Trial::chooseOptions() {
     return How;
   How.MakePlan = R.percent(80);
   // A loop keeps its grid only where a smaller one would be too small.
-  How.Passes.MinThreads =
-      R.percent(K.Covering == Kernel::Strided ? 40 : 3) ? 1 << 16 : 1;
+  How.Passes.MinThreads = R.percent(K.HasGridStride ? 40 : 3) ? 1 << 16 : 1;
   How.Passes.Grain = R.oneOf({0, 0, 0, 0, 1, 2, 4, 8});
   Result.Flags = "-gpuidx-min-threads=" + utostr(How.Passes.MinThreads) +
                  " -gpuidx-grain=" + utostr(How.Passes.Grain);
@@ -123,24 +120,6 @@ bool Trial::keepsPromises(const Launch &L) const {
   return true;
 }
 
-void Trial::countRewrites(Module &M) {
-  std::set<std::string> Seen;
-  for (const driver::Remark &Note : Details.Remarks)
-    if (Note.What != driver::Remark::Analysis)
-      Seen.insert((Note.What == driver::Remark::Passed ? "kernels rewritten: "
-                                                       : "kernels declined: ") +
-                  Note.Pass + " " + Note.Name);
-  // These make no remark, and are known by the names that they give.
-  for (auto [Name, What] : {std::pair("walk.start", "an address that walks"),
-                            std::pair("guard.rest", "a guard in two blocks"),
-                            std::pair("excess", "a range tested by a shift")})
-    for (Function &F : M)
-      if (F.getValueSymbolTable()->lookup(Name))
-        Seen.insert(std::string("kernels with ") + What);
-  for (const std::string &Name : Seen)
-    ++Totals[Name];
-}
-
 Error Trial::compile(Bug Planted) {
   auto M = driver::readModule({K.IR, "generated"}, Context);
   if (!M)
@@ -156,7 +135,7 @@ Error Trial::compile(Bug Planted) {
   raw_string_ostream OS(Problem);
   if (verifyModule(**M, &OS))
     return createStringError("the optimized module is invalid: " + Problem);
-  countRewrites(**M);
+  Seen.countRewrites(**M, Details);
   if (K.HasGlobalOffset && Details.Plan &&
       !Details.Plan->Kernels.front().Variants.empty())
     return createStringError("it has variants, which know of no global offset");
@@ -167,14 +146,6 @@ Error Trial::compile(Bug Planted) {
   markGuard(Kernel);
   Optimized = loadOptimized(CPU, std::move(*M), *For);
   return Error::success();
-}
-
-/// "rank_dense" for "kernel__gpuidx_rank3_dense12_HASH".
-static std::string kindOf(const plan::Variant &V) {
-  std::string Kind =
-      StringRef(V.Name).rsplit("gpuidx_").second.rsplit('_').first.str();
-  erase_if(Kind, isDigit);
-  return Kind;
 }
 
 static bool expectsNaN(const Launch &L, const Difference &D) {
@@ -197,15 +168,14 @@ Error Trial::checkOne(Checker &C, const Launch &L, const plan::Plan *Plan) {
   }
   if (!V)
     return V.takeError();
-  if (V->Variant)
-    ++Totals["plan chose: " + kindOf(*V->Variant)];
+
   if (V->grain() > 1 && L.Grid[0] > 1 && V->Launched.Grid == L.Grid)
     ++Totals["plan chose a grain that keeps the grid"];
   if (V->Launched.Grid != L.Grid &&
       volume(V->Launched.Grid) * volume(L.Block) < Promised.MinThreads)
     return createStringError(V->Launched.Kernel + ": too few threads are left");
   // Without a loop, the variant's blocks do exactly the original's work.
-  if (V->passed() && V->Values.Skipped && K.Covering != Kernel::Strided)
+  if (V->passed() && V->Values.Skipped && !K.HasGridStride)
     return createStringError(V->Launched.Kernel + ": " +
                              Twine(V->Values.Skipped) +
                              " elements were changed by one side only");
@@ -245,12 +215,21 @@ Error Trial::check(const Sample &S) {
   if (!Details.Plan || Details.Plan->Kernels.empty() ||
       Details.Plan->Kernels.front().Variants.empty())
     return Error::success();
-  if (!pathOf(S, /*OfPlan=*/true)) {
+  uintptr_t Path = pathOf(S, /*OfPlan=*/true);
+  if (!Path) {
     ++Totals["plan chose: no variant"];
     return Error::success();
   }
   Accepted[1].push_back(S);
-  return checkOne(C, L, &*Details.Plan);
+  plan::Plan Plan = *Details.Plan;
+  const plan::Variant &Chosen = *reinterpret_cast<const plan::Variant *>(Path);
+  Seen.countChoice(Chosen);
+  // The checker takes a grain to join blocks, but these are the original's.
+  // Without a cost, the change does not sway the plan.
+  for (plan::Variant &V : Plan.Kernels.front().Variants)
+    if (V.Name == Chosen.Name && StringRef(V.Name).contains("_block"))
+      V.Grain = 1, V.Cost = {};
+  return checkOne(C, L, &Plan);
 }
 
 /// Something that differs between launches that take different paths.

@@ -3,14 +3,11 @@
 #ifndef GPUIDX_TOOLS_FUZZ_TRIAL_H
 #define GPUIDX_TOOLS_FUZZ_TRIAL_H
 
-#include "Kernel.h"
+#include "Tally.h"
 #include "Tamper.h"
 #include "gpuidx/Harness/CPUDevice.h"
 
 namespace gpuidx::fuzz {
-
-/// How often things happened, by their descriptions.
-using Counts = std::map<std::string, uint64_t>;
 
 struct TrialResult {
   Kernel Generated;
@@ -23,8 +20,7 @@ struct TrialResult {
   std::string Failure;
 };
 
-/// Whether the kernel of that seed has barriers, shuffles or atomics.
-bool cooperates(uint64_t Seed);
+Kernel kernelOf(uint64_t Seed);
 
 /// Everything follows from Seed. With Stock, gpuidx's passes do not run.
 TrialResult runTrial(uint64_t Seed, Bug Planted, bool Stock,

@@ -32,6 +32,10 @@ static cl::opt<bool> OnlyCooperating(
     "cooperating",
     cl::desc("Skip all but reductions and other kernels with barriers"),
     cl::cat(Category));
+static cl::list<std::string>
+    Shapes("shape", cl::CommaSeparated,
+           cl::desc("Skip all but the kernels of these shapes"),
+           cl::cat(Category));
 static cl::opt<std::string>
     Folder("save", cl::desc("Write each failing kernel and its launch here"),
            cl::value_desc("folder"), cl::cat(Category));
@@ -84,7 +88,8 @@ static Expected<ExitCode> run() {
     if ((Seconds && Clock::now() > End) ||
         (StopAtFirst && Totals["kernels that failed"]))
       break;
-    if (OnlyCooperating && !cooperates(Seed))
+    if ((OnlyCooperating && kernelOf(Seed).Independent) ||
+        (!Shapes.empty() && !is_contained(Shapes, kernelOf(Seed).Shape)))
       continue;
     PrettyStackTraceFormat OnCrash("in the trial of seed %llu",
                                    static_cast<unsigned long long>(Seed));
