@@ -129,10 +129,11 @@ bool Lanes::choosesAccess(ICmpInst &Compare) const {
           return justReturns(Next) ||
                  isa<UnreachableInst>(Next->getTerminator());
         }))
-      return false;
+      continue;
     for (BasicBlock *Next : successors(I))
       for (Instruction &Then : *Next)
-        if (isa<PHINode>(Then))
+        if (isa<PHINode>(Then) ||
+            (Then.isTerminator() && Next->getSinglePredecessor()))
           Reached.insert(&Then);
         else if (Next->getSinglePredecessor() && accessesData(Then, Analysis))
           return true;

@@ -221,16 +221,22 @@ Value *AddressRewriter::rewrite(GetElementPtrInst &GEP) {
 
   auto Advance = [&](Value *Base, const Polynomial &By, StringRef Name) {
     bool Small = Unsigned31.contains(Index);
-    Value *Narrow = Low.linear().emit(B, *By.dividedBy({{}, Scale}), Small);
+    bool Raised = Width > 32 && Index.Lo < 0;
+    Value *Narrow = Low.linear().emit(
+        B, *By.dividedBy({{}, Scale}) + (Raised ? Bias : 0), Small);
     Type *Element = Scale <= 8 ? static_cast<Type *>(B.getIntNTy(8 * Scale))
                                : ArrayType::get(B.getInt64Ty(), Scale / 8);
     Type *IndexType = DL.getIndexType(GEP.getType());
-    bool Raised = Width > 32 && Index.Lo < 0;
-    if (Raised) {
-      Narrow = B.CreateAdd(Narrow, B.getInt32(Bias), "raised");
+    // A back end would add a constant to each address, and not to their base.
+    if (Raised && Analysis.guard().onHost())
+      Base = B.CreatePtrAdd(
+          Base,
+          LaunchNodes::placeholder(
+              B, Analysis.program().unfolded(int64_t(-Bias * Scale)), 64),
+          "lowered");
+    else if (Raised)
       Base =
           B.CreateGEP(Element, Base, ConstantInt::getSigned(IndexType, -Bias));
-    }
     Value *Wide = B.CreateZExt(Narrow, IndexType, "", Small || Raised);
     if (Arrays && isa<CastInst>(Wide) && Wide != Narrow)
       cast<Instruction>(Wide)->setMetadata(HeadroomMetadata,

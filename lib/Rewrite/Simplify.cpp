@@ -237,9 +237,11 @@ void gpuidx::simplifyUnderGuard(Function &F, Guard &G, Assume How,
   removeDeadCode(F);
   removeFreezes(F, G);
   if (G.onHost() && How != Assume::Nothing) {
+    assumeSmallSizes(F, G);
     mergeFastPaths(F, G);
     restoreRemainders(F, G);
     removeDeadCode(F);
+    sinkSignedDivisions(F);
   }
   unsigned Settled = 0;
   for (unsigned Round = 0; Round < MostRounds; ++Round) {

@@ -14,6 +14,7 @@
 #include "gpuidx/Rewrite/Marks.h"
 #include "gpuidx/Rewrite/Quotients.h"
 #include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -160,6 +161,91 @@ void gpuidx::mergeFastPaths(Function &F, Guard &G) {
     for (Instruction &I : *Block)
       if (I.getType()->isIntegerTy(32) || I.getType()->isIntegerTy(64))
         merge(I, Analysis);
+}
+
+/// The test of a dividend of Block for its sign, among those that must all be
+/// Wanted for Condition to be.
+static ICmpInst *findSignTest(Value *Condition, bool Wanted, BasicBlock &Block,
+                              unsigned Depth = 0) {
+  Value *X, *Y;
+  if (Depth < 8 &&
+      (Wanted ? match(Condition, m_LogicalAnd(m_Value(X), m_Value(Y)))
+              : match(Condition, m_LogicalOr(m_Value(X), m_Value(Y))))) {
+    ICmpInst *Test = findSignTest(X, Wanted, Block, Depth + 1);
+    return Test ? Test : findSignTest(Y, Wanted, Block, Depth + 1);
+  }
+  bool Tests =
+      Wanted ? match(Condition, m_SpecificICmp(ICmpInst::ICMP_SGT, m_Value(X),
+                                               m_AllOnes()))
+             : match(Condition,
+                     m_SpecificICmp(ICmpInst::ICMP_SLT, m_Value(X), m_Zero()));
+  return Tests && any_of(Block,
+                         [&](Instruction &I) {
+                           std::optional<Division> D = Division::match(&I);
+                           return D && D->Signed && D->Dividend == X;
+                         })
+             ? cast<ICmpInst>(Condition)
+             : nullptr;
+}
+
+void gpuidx::sinkSignedDivisions(Function &F) {
+  for (BasicBlock *Block : SmallVector<BasicBlock *>(make_pointer_range(F))) {
+    auto *Branch = dyn_cast<BranchInst>(Block->getTerminator());
+    if (!Branch || !Branch->isConditional() ||
+        Branch->getSuccessor(0) == Branch->getSuccessor(1))
+      continue;
+    bool Wanted = !match(Branch->getCondition(), m_LogicalOr());
+    ICmpInst *Test = findSignTest(Branch->getCondition(), Wanted, *Block);
+    BasicBlock *Otherwise = Branch->getSuccessor(Wanted);
+    if (!Test || Test == Branch->getCondition())
+      continue;
+    DominatorTree DT(F);
+    if (DT.dominates(Otherwise, Block) ||
+        !(impliesPoison(Test, Branch->getCondition()) ||
+          isGuaranteedNotToBePoison(Test)))
+      continue;
+    BasicBlock *Rest = Block->splitBasicBlock(Branch, "not.negative");
+    ReplaceInstWithInst(Block->getTerminator(),
+                        Wanted ? BranchInst::Create(Rest, Otherwise, Test)
+                               : BranchInst::Create(Otherwise, Rest, Test));
+    for (PHINode &Phi : Otherwise->phis())
+      Phi.addIncoming(Phi.getIncomingValueForBlock(Rest), Block);
+    DT.recalculate(F);
+    for (Instruction &I : make_early_inc_range(reverse(*Block)))
+      if (isa<BinaryOperator, CastInst, CmpInst, SelectInst, GetElementPtrInst>(
+              I) &&
+          all_of(I.uses(), [&](Use &U) {
+            return DT.dominates(BasicBlockEdge(Block, Rest), U);
+          }))
+        I.moveBefore(*Rest, Rest->begin());
+  }
+}
+
+void gpuidx::assumeSmallSizes(Function &F, Guard &G) {
+  DominatorTree DT(F);
+  LaunchNodes Nodes(F, G.program(), DT);
+  auto Divides = [](BasicBlock *Way) {
+    return any_of(*Way, [](Instruction &I) { return I.isIntDivRem(); });
+  };
+  G.setPurpose(purpose::Division);
+  for (BasicBlock &Block : F) {
+    auto *Branch = dyn_cast<BranchInst>(Block.getTerminator());
+    auto *Test = Branch && Branch->isConditional()
+                     ? dyn_cast<ICmpInst>(Branch->getCondition())
+                     : nullptr;
+    const APInt *Limit;
+    if (!Test || Test->isEquality() ||
+        !match(Test->getOperand(1), m_APInt(Limit)) ||
+        Limit->getBitWidth() != 64 || Limit->slt(INT32_MAX - 1) ||
+        none_of(successors(&Block), Divides))
+      continue;
+    Int Small = ICmpInst::isLT(Test->getPredicate()) ||
+                        ICmpInst::isLE(Test->getPredicate())
+                    ? -1
+                    : 0;
+    if (std::optional<NodeId> Id = Nodes.node(Test))
+      G.require(Polynomial::variable(*Id), {Small, Small}, Assume::Anything);
+  }
 }
 
 Value *gpuidx::simplifySignTest(Instruction &I, IndexAnalysis &Analysis) {

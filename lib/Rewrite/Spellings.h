@@ -14,6 +14,13 @@ void restoreRemainders(llvm::Function &F, Guard &G);
 /// where the host makes that choice. May add conditions.
 void mergeFastPaths(llvm::Function &F, Guard &G);
 
+/// Moves a signed division behind the test of its dividend's sign, if its
+/// results are needed only there.
+void sinkSignedDivisions(llvm::Function &F);
+
+/// Assumes that an author's own tests for 32-bit sizes pass.
+void assumeSmallSizes(llvm::Function &F, Guard &G);
+
 /// A simpler value for a test of a sign, as floor division has them, or null.
 llvm::Value *simplifySignTest(llvm::Instruction &I, IndexAnalysis &Analysis);
 
