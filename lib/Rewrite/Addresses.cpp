@@ -227,14 +227,7 @@ Value *AddressRewriter::rewrite(GetElementPtrInst &GEP) {
     Type *Element = Scale <= 8 ? static_cast<Type *>(B.getIntNTy(8 * Scale))
                                : ArrayType::get(B.getInt64Ty(), Scale / 8);
     Type *IndexType = DL.getIndexType(GEP.getType());
-    // A back end would add a constant to each address, and not to their base.
-    if (Raised && Analysis.guard().onHost())
-      Base = B.CreatePtrAdd(
-          Base,
-          LaunchNodes::placeholder(
-              B, Analysis.program().unfolded(int64_t(-Bias * Scale)), 64),
-          "lowered");
-    else if (Raised)
+    if (Raised)
       Base =
           B.CreateGEP(Element, Base, ConstantInt::getSigned(IndexType, -Bias));
     Value *Wide = B.CreateZExt(Narrow, IndexType, "", Small || Raised);

@@ -1,12 +1,12 @@
 //===- Spellings.cpp - Divisions as their authors wrote them --------------===//
 //
 //   x - x / d * d        =  x % d
-//   c ? x >> s : x / d   =  x / (c ? 1 << s : d)
-//   c ? x & m : x % d    =  x % (c ? m + 1 : d)   if m + 1 is a power of two
-//   the sign of x ^ d    =  the sign of x         if d >= 0
+//   c ? x >> s : x / d   =  x / d           if c is false or d = 1 << s
+//   c ? x & m : x % d    =  x % d           if c is false or d = m + 1 = 2^k
+//   the sign of x ^ d    =  the sign of x   if d >= 0
 //
-// The host evaluates c, s and m, so the author's test need not be understood,
-// or even right. Proof: test/Proofs/spellings.smt2.
+// The host tests those conditions, so the author's own test need not be
+// understood. Proof: test/Proofs/spellings.smt2.
 //
 //===----------------------------------------------------------------------===//
 
@@ -123,7 +123,12 @@ static bool merge(Instruction &I, IndexAnalysis &Analysis) {
     return false;
   auto [Unused, IfTrue, IfFalse] = *Parts;
   std::optional<Division> D = Division::match(IfTrue);
-  if (!D && !(D = Division::match(IfFalse)))
+  // Between two divisions, a launch may take either divisor.
+  if (D && Division::match(IfFalse))
+    return false;
+  if (!D)
+    D = Division::match(IfFalse);
+  if (!D)
     return false;
   std::optional<Way> X = asDivision(IfTrue, D->IsRemainder, Analysis),
                      Y = asDivision(IfFalse, D->IsRemainder, Analysis);
@@ -138,17 +143,23 @@ static bool merge(Instruction &I, IndexAnalysis &Analysis) {
         cast<Instruction>(V)->getOpcode());
   });
   LaunchProgram &P = Analysis.program();
+  std::optional<NodeId> Own = Analysis.node(D->Divisor);
+  if (!Own)
+    return false;
+  auto Agrees = [&](const Way &One) {
+    return P.binary(Opcode::And, One.Valid,
+                    P.binary(Opcode::Equal, One.Divisor, *Own));
+  };
   if (!Analysis.attempt([&] {
         return (!Signed ||
                 Analysis.isWithin(X->Dividend, Unsigned31, I.getParent())) &&
                Analysis.guard().requireTrue(
-                   P.select(*Condition, X->Valid, Y->Valid));
+                   P.select(*Condition, Agrees(*X), Agrees(*Y)));
       }))
     return false;
   IRBuilder<> B(At);
   Value *Divisor =
-      LaunchNodes::placeholder(B, P.select(*Condition, X->Divisor, Y->Divisor),
-                               I.getType()->getIntegerBitWidth());
+      LaunchNodes::placeholder(B, *Own, I.getType()->getIntegerBitWidth());
   I.replaceAllUsesWith(D->IsRemainder ? B.CreateURem(X->Dividend, Divisor)
                                       : B.CreateUDiv(X->Dividend, Divisor));
   return true;

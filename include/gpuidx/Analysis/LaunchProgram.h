@@ -49,10 +49,6 @@ public:
   llvm::SmallVector<NodeId, 3> operands(NodeId Id) const;
 
   NodeId constant(int64_t Value, unsigned Bits = 64);
-  /// A negative constant that the device is handed like any other value.
-  NodeId unfolded(int64_t Value) {
-    return binary(Opcode::SMin, constant(Value), size({Builtin::BlockSize, 0}));
-  }
   NodeId argument(unsigned Parameter, uint64_t Offset, unsigned Bits);
   NodeId size(Builtin Which);
   /// For the host: the threads that the card holds at once.
