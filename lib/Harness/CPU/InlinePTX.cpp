@@ -254,10 +254,11 @@ bool Assembly::declare(StringRef Text) {
   unsigned Width = 1;
   if (Type != ".pred" &&
       (Type.ltrim(".bsuf").split('x').first.getAsInteger(10, Width) ||
-       !is_contained({8u, 16u, 32u, 64u}, Width *= 1 + Type.ends_with("x2"))))
+       !is_contained({8u, 16u, 32u, 64u}, Width)))
     return false;
   for (StringRef Name : splitOperands(Text))
-    Scopes.back()[Name] = {B.getIntN(Width, 0), T.clean()};
+    Scopes.back()[Name] = {B.getIntN(Width << Type.ends_with("x2"), 0),
+                           T.clean()};
   return true;
 }
 

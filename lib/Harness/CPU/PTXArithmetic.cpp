@@ -194,7 +194,9 @@ Value *Operation::sumOrProduct() {
     Left = B.CreateMul(Left, integer(1, Type));
     if (take("hi"))
       Left = B.CreateLShr(Left, Bits);
-    else if (!take("lo") && (!take("wide") || (Bits *= 2) > 64))
+    else if (Bits < 64 && take("wide"))
+      Bits *= 2;
+    else if (!take("lo"))
       return nullptr;
   }
   if (Name == "mul")

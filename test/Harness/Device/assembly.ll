@@ -42,9 +42,10 @@ define ptx_kernel void @integers(ptr %out, i32 %x) {
   call void @put(ptr %out, i32 2, i32 %c)
   call void @put(ptr %out, i32 3, i32 %d)
   call void @put(ptr %out, i32 4, i32 %e)
-  call void asm sideeffect "griddepcontrol.launch_dependents;", ""()
+  call void @llvm.nvvm.griddepcontrol.launch.dependents()
   ret void
 }
+declare void @llvm.nvvm.griddepcontrol.launch.dependents()
 
 ; CUB's step, in segments of four lanes. The first has ended, and the second
 ; waits at a barrier while the third shuffles.
