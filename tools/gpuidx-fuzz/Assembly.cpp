@@ -1,6 +1,7 @@
 //===- Assembly.cpp - Inline PTX, as headers and Triton write it ----------===//
 
 #include "Generator.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 using namespace gpuidx;
@@ -70,19 +71,58 @@ void Generator::storeInPTX(const Array &Place, const Val &Value,
                {Value, Place.Pointer, X.condition({Index, Count})});
 }
 
+/// Of other widths than a float's, or of vectors.
+void Generator::copyInPTX(const Val &Index, const Val &Offset) {
+  unsigned Bits = R.oneOf({16, 32, 64}),
+           Size = Bits == 32 ? R.oneOf({2, 4}) : 1;
+  std::string Type = intType(Bits), Register(1, "hrl"[Bits / 32]);
+  std::string Suffix =
+      (Size > 1 ? ".v" + utostr(Size) : "") + ".b" + utostr(Bits);
+  auto At = [&](const Val &Number) {
+    return X
+        .element(
+            E.buffer(*ScalarType::named(Type)),
+            E.binary("mul", E.resize(Number, 64, X.Signed), constant(64, Size)))
+        .Pointer;
+  };
+  auto Repeat = [&](const std::string &Text) {
+    return join(std::vector(Size, Text), ",");
+  };
+  std::string List = Size == 1   ? "$0"
+                     : Size == 2 ? "{$0,$1}"
+                                 : "{$0,$1,$2,$3}",
+              Place = "[$" + utostr(Size) + "]";
+  Val Loaded = E.assembly(Size > 1 ? "{" + Repeat(Type) + "}" : Type,
+                          Twine("ld.global") + R.oneOf({".nc", ".cs"}) +
+                              Suffix + " " + List + ", " + Place + ";",
+                          Repeat("=" + Register) + ",l", {At(Offset)});
+  std::vector<Val> Args;
+  for (unsigned N = Size; N--;)
+    Args.push_back(Size > 1 ? E.emit(Type, "extractvalue " + Loaded.typed() +
+                                               ", " + Twine(N))
+                            : Loaded);
+  Args.push_back(At(Index));
+  E.assembly("void", "st.global.cs" + Suffix + " " + Place + ", " + List + ";",
+             Repeat(Register) + ",l,~{memory}", Args);
+}
+
 void Generator::assembly(const Val &Index) {
   ScalarType Float = *ScalarType::named("f32");
-  auto Order = [&](StringRef What) {
-    if (R.percent(20))
+  auto Order = [&](StringRef What, const char *Intrinsic) {
+    if (R.percent(10))
+      E.call("void", Intrinsic, {});
+    else if (R.percent(15))
       E.assembly("void", "griddepcontrol." + What + ";",
                  R.oneOf({"", "~{memory}"}), {});
   };
   Val Offset = R.percent(40) ? Index : stridedOffset(unravel(Index), 1);
-  Order("wait");
+  Order("wait", "llvm.nvvm.griddepcontrol.wait");
+  if (R.percent(30))
+    return copyInPTX(Index, Offset);
   Val Value = loadInPTX(X.element(E.buffer(Float), Offset), Index);
   for (int Steps = R.between(0, 2); Steps; --Steps)
     Value = computeInPTX(Value, Index);
-  Order("launch_dependents");
+  Order("launch_dependents", "llvm.nvvm.griddepcontrol.launch.dependents");
   Array Place = X.element(E.buffer(Float), Index);
   storeInPTX(Place, Value, Index);
   // A lane must see its own store.

@@ -2,6 +2,7 @@
 gpuidx_add_tool(gpuidx-fuzz
   SOURCES
     Assembly.cpp
+    Builtins.cpp
     Covering.cpp
     Divisions.cpp
     Emitter.cpp

@@ -153,7 +153,7 @@ void Generator::ownFastPath(const Val &Index) {
                               : X.listed({1, 2, 3, 4, 6, 8, 64, 100, 1 << 30});
   Val At = R.percent(20) ? X.sub(Index, X.listed({0, 0, 9})) : Index;
   Val Mask = X.sub(Divisor, X.number(1));
-  Val Fast = R.percent(70)
+  Val Fast = R.percent(50)
                  ? E.compare("eq", E.binary("and", Divisor, Mask), Zero)
              : R.percent(50)
                  ? E.compare("eq", E.binary("and", Divisor, X.number(1)), Zero)

@@ -87,6 +87,7 @@ private:
   Val loadInPTX(const Array &Place, const Val &Index);
   Val computeInPTX(const Val &Value, const Val &Index);
   void storeInPTX(const Array &Place, const Val &Value, const Val &Index);
+  void copyInPTX(const Val &Index, const Val &Offset);
   void assembly(const Val &Index);
 
   // Reductions.cpp

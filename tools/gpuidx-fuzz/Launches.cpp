@@ -173,6 +173,9 @@ std::string Realizer::describe(const Member &M) {
     if (auto Found = S.Overrides.find(M.Input); Found != S.Overrides.end())
       Value = Found->second;
     Values[M.Input] = Value;
+    if (ScalarType Type{ScalarType::Float, uint8_t(In.Bits / 8)};
+        In.What == Input::Real)
+      return Type.name() + ":" + Type.format(Value & maxUIntN(In.Bits));
     return "i" + utostr(In.Bits) + ":" +
            itostr(SignExtend64(Value * In.Unit, In.Bits));
   }

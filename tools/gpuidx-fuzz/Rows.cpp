@@ -117,14 +117,27 @@ void Generator::row(const Val &Row, const Val &Lane, const Val &Step,
                        E.resize(Length, 64, X.Signed));
   Array Out = E.at(E.buffer(Float), Start, "");
   Val Result{"float", "1.5"};
+  bool Backwards = false;
   auto Element = [&](const Val &Column) {
-    Val Value = E.get(X.element(In, Column));
+    Val Value = E.get(X.element(
+        In, Backwards ? X.sub(X.sub(Length, X.number(1)), Column) : Column));
     if (R.percent(25))
       Value =
           E.binary("fmul", Value, E.get(X.element(E.buffer(Float), Column)));
     return E.binary(R.oneOf({"fsub", "fmul", "fmul contract"}), Value, Result);
   };
   int Passes = R.oneOf({0, 1, 1, 1, 2});
+  if (!Passes && !K.HasGridStride && R.percent(40))
+    E.returnUnless(X.less(Lane, Length));
+  // Each thread reads what another wrote.
+  if (!InWarp && R.percent(12)) {
+    Array Mirror = E.at(E.buffer(Float), Start, "");
+    stride(Lane, Length, Step, [&](const Val &Column) {
+      E.set(X.element(Mirror, Column), Element(Column));
+    });
+    E.barrier();
+    In = Mirror, Backwards = true;
+  }
   for (int Pass = 0; Pass < Passes; ++Pass) {
     Reduction How{R.oneOf({"fadd", "fadd", "fadd contract", "fmax"}),
                   Float,
