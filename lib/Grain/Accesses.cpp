@@ -47,20 +47,35 @@ static bool singlesOut(const Lanes &L, Value *Condition) {
          all_of(Compare->operands(), [&](Value *V) { return L.stride(V); });
 }
 
-/// None if a detour has an access. Cooperating lanes keep theirs of shared
-/// memory, and those with which one of them writes a result.
+/// Whether a block is in a loop that runs along a row, and not up a tree.
+static bool isInRowLoop(const Lanes &L, BasicBlock *Block) {
+  const Target &T = L.analysis().program().target();
+  Loop *Around = L.analysis().loops().getLoopFor(Block);
+  return Around && none_of(Around->blocks(), [&](BasicBlock *Part) {
+           return any_of(*Part, [&](Instruction &I) {
+             return T.cooperation(I).has_value();
+           });
+         });
+}
+
+/// Whether scalars will do for I: a step of a tree in shared memory.
+static bool mayStayScalar(const Lanes &L, Instruction &I) {
+  return isShared(I) && !isInRowLoop(L, I.getParent());
+}
+
+/// None if a detour has an access, but for one with which a single lane of a
+/// cooperating thread writes a result.
 static std::optional<SmallVector<Instruction *>>
 varyingAccesses(const Lanes &L) {
   const Target &T = L.analysis().program().target();
-  auto IsGlobal = [&](Instruction &I) {
-    return accessesData(I, L.analysis()) && !isShared(I);
-  };
+  LoopInfo &LI = L.analysis().loops();
   SmallVector<Instruction *> Found;
   for (BasicBlock *Block : L.blocks()) {
     for (Instruction &I : *Block) {
       if (isOpaqueAccess(I, T))
         return std::nullopt;
-      if (IsGlobal(I) && !L.isUniform(getLoadStorePointerOperand(&I)))
+      if (accessesData(I, L.analysis()) &&
+          !L.isUniform(getLoadStorePointerOperand(&I)))
         Found.push_back(&I);
     }
     const Detour *Way = L.detour(Block);
@@ -70,10 +85,10 @@ varyingAccesses(const Lanes &L) {
                 singlesOut(L, Block->getTerminator()->getOperand(0));
     for (BasicBlock *Inside : Way->Blocks)
       if (!isa<UnreachableInst>(Inside->getTerminator()) &&
-          !(Lone && L.analysis().loops().getLoopFor(Inside) ==
-                        L.analysis().loops().getLoopFor(Block)) &&
+          !(Lone && LI.getLoopFor(Inside) == LI.getLoopFor(Block)) &&
           any_of(*Inside, [&](Instruction &I) {
-            return IsGlobal(I) || isOpaqueAccess(I, T);
+            return isOpaqueAccess(I, T) ||
+                   (accessesData(I, L.analysis()) && !mayStayScalar(L, I));
           }))
         return std::nullopt;
   }
@@ -91,7 +106,7 @@ bool gpuidx::allContiguous(const Lanes &L) {
 
 std::optional<VectorAccesses> gpuidx::requireVectors(Lanes &L) {
   std::optional<SmallVector<Instruction *>> Accesses = varyingAccesses(L);
-  if (!Accesses || Accesses->empty())
+  if (!Accesses || all_of(make_pointee_range(*Accesses), isShared))
     return std::nullopt;
   IndexAnalysis &Analysis = L.analysis();
   LaunchProgram &Program = Analysis.program();
@@ -105,18 +120,28 @@ std::optional<VectorAccesses> gpuidx::requireVectors(Lanes &L) {
     uint64_t Size = bytesOf(*I),
              Bytes = std::min<uint64_t>(Size * L.shape().Run, VectorBytes);
     std::optional<Polynomial> Stride = L.stride(Pointer);
-    if (!Stride || !(Element->isIntegerTy() || Element->isFloatingPointTy()) ||
-        !isPowerOf2_64(Size) || Element->getPrimitiveSizeInBits() != 8 * Size)
+    bool Plain =
+        Stride && (Element->isIntegerTy() || Element->isFloatingPointTy()) &&
+        isPowerOf2_64(Size) && Element->getPrimitiveSizeInBits() == 8 * Size;
+    std::optional<NodeId> Bits =
+        Plain ? L.misalignment(Pointer, Bytes) : std::nullopt;
+    // Such a vector is not worth a condition.
+    if (mayStayScalar(L, *I)) {
+      if (Stride == Polynomial(Size) &&
+          Program.constantValue(Bits.value_or(Program.constant(1))) == 0)
+        Result[I] = {Align(Bytes), std::nullopt};
+      continue;
+    }
+    if (!Plain)
       return std::nullopt;
-
     VectorAccess &Access = Result[I] = {Align(Bytes), std::nullopt};
     NodeId Step = Program.wrapping(*Stride, 64);
     NodeId Fault = Program.binary(Opcode::Xor, Step, Program.constant(Size));
-    if (std::optional<NodeId> Bits = L.misalignment(Pointer, Bytes))
+    if (Bits)
       Fault = Program.binary(
           Opcode::Or, Fault,
           Program.binary(Opcode::And, *Bits, Program.constant(Bytes - 1)));
-    else if (Program.target().allowsUnalignedVectors())
+    else if (Program.target().allowsUnalignedVectors() && !isShared(*I))
       Access.Alignment = std::min(getLoadStoreAlignment(I), Align(Size));
     else
       return std::nullopt;

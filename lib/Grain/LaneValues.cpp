@@ -281,6 +281,19 @@ std::optional<NodeId> Lanes::atomResidue(Variable V, const Polynomial &Factor,
     return std::nullopt;
   SmallVector<Polynomial, 2> Parts;
   const APInt *Mask;
+  LaunchProgram &Program = Analysis.program();
+  if (uint64_t Shift; match(I, m_Shr(m_Value(), m_ConstantInt(Shift))) &&
+                      Shift <= 4 && isUniform(I)) {
+    std::optional<NodeId> Whole = residue(
+        Analysis.form(I->getOperand(0), 32) * Factor, Modulus << Shift, Depth);
+    if (!Whole)
+      return std::nullopt;
+    return Program.binary(
+        Opcode::UMin,
+        Program.binary(Opcode::And, *Whole,
+                       Program.constant((Modulus << Shift) - 1)),
+        Program.constant(1));
+  }
   if (auto *Phi = dyn_cast<PHINode>(I)) {
     // By induction: the start is a multiple, and so is each step.
     for (auto [In, From] : zip(Phi->incoming_values(), Phi->blocks()))
@@ -300,7 +313,6 @@ std::optional<NodeId> Lanes::atomResidue(Variable V, const Polynomial &Factor,
   } else {
     return std::nullopt;
   }
-  LaunchProgram &Program = Analysis.program();
   NodeId All = Program.constant(0);
   for (const Polynomial &Part : Parts) {
     std::optional<NodeId> Each = residue(Part * Factor, Modulus, Depth);
@@ -354,6 +366,11 @@ std::optional<NodeId> Lanes::misalignment(Value *Pointer, unsigned Bytes,
   Value *Base = Where.Base->stripPointerCasts();
   if (std::optional<NodeId> Argument = Analysis.node(Base))
     return residue(Where.Offset + Polynomial::variable(*Argument), Bytes);
+  if (auto *Variable = dyn_cast<GlobalVariable>(Base);
+      Variable && (Variable->getAlign().valueOrOne() >= Bytes ||
+                   (Shape.AlignedSharedMemory &&
+                    Variable->getAddressSpace() == Target::SharedAddressSpace)))
+    return residue(Where.Offset, Bytes);
   if (!isa<SelectInst, PHINode>(Base) || Depth > 1)
     return std::nullopt;
   std::optional<NodeId> All = residue(Where.Offset, Bytes);

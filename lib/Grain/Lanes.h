@@ -29,6 +29,8 @@ struct LaneShape {
   /// Whether the lanes work with the block's other threads, so that they can
   /// never be run one by one.
   bool Cooperates = false;
+  /// Whether each variable in shared memory will be aligned for vectors.
+  bool AlignedSharedMemory = false;
   /// For a reduction: the block that the lanes stop before. All that comes
   /// before it is free of effects.
   llvm::BasicBlock *End = nullptr;

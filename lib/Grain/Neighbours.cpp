@@ -17,6 +17,7 @@
 #include "Shuffles.h"
 #include "gpuidx/Grain/Grain.h"
 #include "gpuidx/Rewrite/Cleanup.h"
+#include "gpuidx/Rewrite/Copying.h"
 #include "gpuidx/Rewrite/Marks.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/IR/InstIterator.h"
@@ -165,6 +166,7 @@ static Refusal emitNeighbours(Version &D, unsigned Grain) {
   append_range(Shape.Offsets, seq(Grain));
   append_range(Shape.Ids, IdValues(Strict).Thread);
   Shape.Run = Grain, Shape.Global = false, Shape.Rows = Shape.Cooperates = true;
+  D.AlignsSharedMemory = Shape.AlignedSharedMemory = mayAlignSharedMemory(F);
   Lanes L(Analysis, Shape);
   if (L.failure())
     return L.failure();

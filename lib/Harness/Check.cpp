@@ -34,6 +34,10 @@ static std::vector<Range> coveringBlocks(std::vector<Range> &Blocks,
 /// Sets D.Blocks to the variant's blocks for the original's Blocks.
 static Error mapBlocks(const Launch &L, const plan::Variant &V, Dispatch &D,
                        std::vector<Range> &Blocks) {
+  if (D.Grid == L.Grid && D.Block != L.Block) {
+    D.Blocks = Blocks;
+    return Error::success();
+  }
   if (D.Grid[1] == L.Grid[1] && D.Grid[2] == L.Grid[2])
     for (uint64_t Factor = V.Grain; Factor; --Factor)
       // A grid-stride loop may keep its grid, and deal out more rounds.

@@ -1,9 +1,11 @@
 //===- Copying.cpp - Whether and how code is copied -----------------------===//
 
 #include "gpuidx/Rewrite/Copying.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
 #include "llvm/Support/Regex.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
@@ -58,4 +60,67 @@ StringRef gpuidx::whyNotCopyable(const Function &F) {
       return "its inline assembly defines a label or a variable";
   }
   return {};
+}
+
+static constexpr Align VectorAlignment = Align::Constant<16>();
+
+static SmallSetVector<GlobalVariable *, 4> sharedVariablesOf(Function &F) {
+  SmallSetVector<Constant *, 16> Parts;
+  for (Instruction &I : instructions(F))
+    for (Value *Operand : I.operands())
+      if (isa<GlobalVariable, ConstantExpr, ConstantAggregate>(Operand))
+        Parts.insert(cast<Constant>(Operand));
+  SmallSetVector<GlobalVariable *, 4> Used;
+  for (size_t N = 0; N < Parts.size(); ++N)
+    if (auto *Variable = dyn_cast<GlobalVariable>(Parts[N])) {
+      if (Variable->getAddressSpace() == Target::SharedAddressSpace)
+        Used.insert(Variable);
+    } else if (!isa<GlobalValue>(Parts[N])) {
+      for (Value *Operand : Parts[N]->operands())
+        if (auto *Part = dyn_cast<Constant>(Operand))
+          Parts.insert(Part);
+    }
+  return Used;
+}
+
+bool gpuidx::mayAlignSharedMemory(Function &F) {
+  return all_of(sharedVariablesOf(F), [&](GlobalVariable *V) {
+    uint64_t Size = F.getDataLayout().getTypeAllocSize(V->getValueType());
+    return isAligned(VectorAlignment, Size) &&
+           V->isDeclaration() == (Size == 0);
+  });
+}
+
+static bool isUsedOnlyByKernels(const Value &V, const Target &T) {
+  return all_of(V.users(), [&](const User *By) {
+    if (auto *I = dyn_cast<Instruction>(By))
+      return T.isKernel(*I->getFunction());
+    return isa<ConstantExpr>(By) && isUsedOnlyByKernels(*By, T);
+  });
+}
+
+void gpuidx::copySharedVariables(Function &F, const Target &T, bool Aligned) {
+  ValueToValueMapTy Map;
+  for (GlobalVariable *Old : sharedVariablesOf(F)) {
+    if (!Aligned &&
+        (!Old->hasLocalLinkage() || Old->getValueType()->isEmptyTy() ||
+         !isUsedOnlyByKernels(*Old, T)))
+      continue;
+    auto *New = new GlobalVariable(
+        *F.getParent(), Old->getValueType(), false, Old->getLinkage(),
+        Old->isDeclaration() ? nullptr : Old->getInitializer(),
+        Old->getName() + "__gpuidx" + Twine(F.getParent()->global_size()),
+        nullptr, Old->getThreadLocalMode(), Old->getAddressSpace());
+    New->copyAttributesFrom(Old);
+    if (!New->isDeclaration())
+      New->setLinkage(GlobalValue::InternalLinkage);
+    if (Aligned)
+      New->setAlignment(
+          std::max(VectorAlignment, Old->getAlign().valueOrOne()));
+    Map[Old] = New;
+  }
+  if (!Map.empty())
+    for (Instruction &I : instructions(F))
+      RemapInstruction(&I, Map,
+                       RF_NoModuleLevelChanges | RF_IgnoreMissingLocals);
 }

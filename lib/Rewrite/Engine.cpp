@@ -162,7 +162,8 @@ void Version::advance(Step Last) {
 }
 
 Refusal Version::take(Step S, function_ref<Refusal()> Work) {
-  assert(Reached < S && Steps[size_t(S)].second == Brought);
+  assert((Reached < S || (Reached == S && S == Step::Specialize)) &&
+         Steps[size_t(S)].second == Brought);
   advance(S);
   Refusal Why = isCountedOut() ? remark::variants::CountedOut : Work();
   if (Why)

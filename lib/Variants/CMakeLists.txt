@@ -2,6 +2,7 @@ gpuidx_add_library(GPUIdxVariants
   SOURCES
     IdleRounds.cpp
     Loops.cpp
+    Multipliers.cpp
     PlanWriter.cpp
     Propose.cpp
     Scales.cpp

@@ -10,6 +10,7 @@
 #include "gpuidx/Analysis/IndexAnalysis.h"
 #include "gpuidx/Plan/Format.h"
 #include "gpuidx/Rewrite/Cleanup.h"
+#include "gpuidx/Rewrite/Copying.h"
 #include "gpuidx/Rewrite/Marks.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -112,54 +113,6 @@ static uint64_t roomForExtra(const Function &Kernel, const Target &T) {
   return std::min<uint64_t>(T.maxParameterBytes() - Used, plan::MaxExtraSize);
 }
 
-static bool isUsedOnlyByKernels(const Value &V, const Target &T) {
-  return all_of(V.users(), [&](const User *By) {
-    if (auto *I = dyn_cast<Instruction>(By))
-      return T.isKernel(*I->getFunction());
-    return isa<ConstantExpr>(By) && isUsedOnlyByKernels(*By, T);
-  });
-}
-
-/// Back ends lay out shared memory better when one kernel owns a variable, so
-/// the original must not come to share its own with its variants.
-static void copySharedVariables(Function &F, const Target &T, bool ForVectors) {
-  SmallSetVector<GlobalVariable *, 4> Used;
-  for (Instruction &I : instructions(F))
-    for (Value *Operand : I.operands())
-      if (isa<Constant>(Operand) && Operand->getType()->isPointerTy())
-        if (auto *Variable =
-                dyn_cast<GlobalVariable>(getUnderlyingObject(Operand)))
-          Used.insert(Variable);
-  // Aligning them must add no padding.
-  constexpr Align Vector = Align::Constant<16>();
-  ForVectors &= all_of(Used, [&](GlobalVariable *V) {
-    return V->getAddressSpace() != Target::SharedAddressSpace ||
-           isAligned(Vector,
-                     F.getDataLayout().getTypeAllocSize(V->getValueType()));
-  });
-  ValueToValueMapTy Map;
-  for (GlobalVariable *Old : Used) {
-    if (Old->getAddressSpace() != Target::SharedAddressSpace ||
-        !Old->hasLocalLinkage() || Old->getValueType()->isEmptyTy() ||
-        !isUsedOnlyByKernels(*Old, T))
-      continue;
-    auto *New = new GlobalVariable(
-        *F.getParent(), Old->getValueType(), false, Old->getLinkage(),
-        Old->getInitializer(),
-        Old->getName() + "__gpuidx" + Twine(F.getParent()->global_size()),
-        nullptr, Old->getThreadLocalMode(), Old->getAddressSpace());
-    New->copyAttributesFrom(Old);
-    if (ForVectors)
-      New->setAlignment(
-          std::max(Vector, F.getDataLayout().getPreferredAlign(Old)));
-    Map[Old] = New;
-  }
-  if (!Map.empty())
-    for (Instruction &I : instructions(F))
-      RemapInstruction(&I, Map,
-                       RF_NoModuleLevelChanges | RF_IgnoreMissingLocals);
-}
-
 Refusal PlanWriter::add(Version &D, const plan::Work &Cost) {
   const Target &T = Program.target();
   removeDeadCode(D.kernel());
@@ -243,7 +196,7 @@ Refusal PlanWriter::add(Version &D, const plan::Work &Cost) {
   F->setName(Original.getName() + "__gpuidx_" + D.Suffix);
   F->addFnAttr(VariantAttribute);
   F->removeFnAttr(KeepIndicesAttribute);
-  copySharedVariables(*F, T, /*ForVectors=*/D.Grain > 1);
+  copySharedVariables(*F, T, D.AlignsSharedMemory);
   Variant.Name = F->getName();
   Result.Variants.push_back(std::move(Variant));
   return std::nullopt;

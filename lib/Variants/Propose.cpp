@@ -207,7 +207,7 @@ Refusal Proposer::whyNotPlain(const Candidate &C, const Cost &Instead) const {
   const plan::Card &On = Base.engine().Card;
   bool Dense = C.Variant.Arrays.Dense;
   // The estimate knows neither a rank's rounds, nor the registers of a library.
-  bool Specialized = !Dense && !Base.Suffix.empty();
+  bool Specialized = !Dense && Kind != Family::General && !Base.Suffix.empty();
   auto Size = float(C.Variant.kernel().getInstructionCount());
   float Before = Instead.Usual.Instructions,
         Saved = Before - C.Estimate.Usual.Instructions;
@@ -329,7 +329,7 @@ static std::optional<Candidate> proposeHuge(const Version &Small,
                                             const Cost &Original) {
   Engine &E = Small.engine();
   LaunchProgram &P = E.Program;
-  if (!E.Opts.Div ||
+  if (!E.Opts.Div || !Small.Suffix.empty() ||
       none_of(divisionsOf(Small.kernel()),
               [](BinaryOperator *I) { return I->getType()->isIntegerTy(64); }))
     return std::nullopt;
@@ -366,7 +366,8 @@ static void addOnce(std::vector<Candidate> Once,
   constexpr float MostShare = 0.88F;
   for (Candidate &C : Once) {
     auto Like = find_if(General, [&](const Candidate &Other) {
-      return "once_" + Other.Variant.Suffix == C.Variant.Suffix;
+      auto [Before, After] = StringRef(C.Variant.Suffix).split("once_");
+      return (Before + After).str() == Other.Variant.Suffix;
     });
     bool StandsBy = C.Variant.Grain == 1 &&
                     isLongOnlyInX(C.Variant.kernel(), C.Variant.target()) &&
@@ -390,55 +391,63 @@ static void addOnce(std::vector<Candidate> Once,
   }
 }
 
+static void append(std::vector<Candidate> &To, std::vector<Candidate> More) {
+  std::move(More.begin(), More.end(), std::back_inserter(To));
+}
+
+/// Base's own family, those for its usual loops and scales before it, and one
+/// variant for huge launches after it.
+static std::vector<Candidate> proposeAround(Version Base,
+                                            const Cost &Original) {
+  std::vector<Candidate> All;
+  for (Version &V : specializeWindows(Base))
+    append(All, Proposer(std::move(V), Family::Gathers, Original).propose());
+  // A window's variants have dropped their grid-stride loops already.
+  std::optional<Version> Once =
+      All.empty() ? specializeCoveringGrid(Base) : std::nullopt;
+  for (auto Specialize : {specializeIdleRounds, specializeScales})
+    if (std::optional<Version> V = Specialize(Base))
+      append(All, Proposer(std::move(*V), Family::Gathers, Original).propose());
+  Base.advance(Step::Simplify);
+  std::optional<Candidate> Huge = proposeHuge(Base, Original);
+  std::vector<Candidate> General =
+      Proposer(std::move(Base), Family::General, Original).propose();
+
+  // The estimate of a loop has a made-up number of rounds, and may be less.
+  float Rolled = Original.Usual.Instructions;
+  for (const Candidate &C : General)
+    if (C.Variant.Grain == 1)
+      Rolled = std::min(Rolled, C.Estimate.Usual.Instructions);
+  for (Candidate &C : All)
+    C.Estimate.Usual.Instructions = std::min(C.Estimate.Usual.Instructions,
+                                             Rolled * float(C.Variant.Grain));
+  if (Once)
+    addOnce(Proposer(std::move(*Once), Family::Usual, Original).propose(),
+            General);
+  append(All, std::move(General));
+  if (Huge)
+    All.push_back(std::move(*Huge));
+  return All;
+}
+
 std::vector<Candidate> gpuidx::proposeVariants(Engine &E,
                                                const Cost &Original) {
-  std::vector<Candidate> Candidates;
-  auto Propose = [&](Version Base, Family Kind) {
-    return Proposer(std::move(Base), Kind, Original).propose();
-  };
-  auto Add = [&](std::vector<Candidate> More) {
-    std::move(More.begin(), More.end(), std::back_inserter(Candidates));
-  };
+  std::vector<Candidate> All;
   Version Base(E, Assume::IfLikely);
   std::vector<Version> Ranks = specializeRanks(Base);
   for (auto [N, V] : enumerate(Ranks))
-    Add(Propose(std::move(V), N >= UsualRanks ? Family::Rare : Family::Usual));
+    append(All,
+           Proposer(std::move(V),
+                    N >= UsualRanks ? Family::Rare : Family::Usual, Original)
+               .propose());
   if (!Ranks.empty())
-    return Candidates;
-
+    return All;
   if (std::optional<Version> Cheap = specializeExponents(Base))
-    Add(Propose(std::move(*Cheap), Family::Usual));
-  if (!Candidates.empty()) {
-    Add(Propose(std::move(Base), Family::Rare));
-    return Candidates;
-  }
-  for (Version &V : specializeWindows(Base))
-    Add(Propose(std::move(V), Family::Gathers));
-  bool HasWindows = !Candidates.empty();
-  for (auto Specialize :
-       {specializeIdleRounds, specializeScales, specializeMultipliers})
-    if (std::optional<Version> V = Specialize(Base))
-      Add(Propose(std::move(*V), Family::Gathers));
-  std::optional<Version> Once =
-      HasWindows ? std::nullopt : specializeCoveringGrid(Base);
-  Base.advance(Step::Simplify);
-  std::optional<Candidate> Huge = proposeHuge(Base, Original);
-  std::vector<Candidate> General = Propose(std::move(Base), Family::General);
-
-  // The estimate of a loop has a made-up number of rounds, and may be less.
-  Cost Rolled = Original;
-  for (const Candidate &C : General)
-    if (C.Variant.Grain == 1 &&
-        C.Estimate.Usual.Instructions < Rolled.Usual.Instructions)
-      Rolled = C.Estimate;
-  for (Candidate &C : Candidates)
-    C.Estimate.Usual.Instructions =
-        std::min(C.Estimate.Usual.Instructions,
-                 Rolled.Usual.Instructions * float(C.Variant.Grain));
-  if (Once)
-    addOnce(Propose(std::move(*Once), Family::Usual), General);
-  Add(std::move(General));
-  if (Huge)
-    Candidates.push_back(std::move(*Huge));
-  return Candidates;
+    All = Proposer(std::move(*Cheap), Family::Usual, Original).propose();
+  else if (std::optional<Version> Plain = specializeMultipliers(Base))
+    All = proposeAround(std::move(*Plain), Original);
+  if (All.empty())
+    return proposeAround(std::move(Base), Original);
+  append(All, Proposer(std::move(Base), Family::Rare, Original).propose());
+  return All;
 }

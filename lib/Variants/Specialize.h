@@ -15,8 +15,8 @@ std::optional<Version> specializeExponents(const Version &Base);
 /// A copy in which coordinates are scaled by shifts, if they go through floats.
 std::optional<Version> specializeScales(const Version &Base);
 
-/// A copy of a kernel that divides with its author's multipliers, without the
-/// branches for divisors that are special cases.
+/// If a kernel divides with its author's multipliers, a copy with plain
+/// divisions, and without the branches for divisors that are special cases.
 std::optional<Version> specializeMultipliers(const Version &Base);
 
 /// Puts constants for the launch values that the guard leaves one value.

@@ -14,6 +14,15 @@ llvm::StringRef whyNotCopyable(const llvm::Function &F);
 /// its blocks can move there. It must be erased before the module is verified.
 llvm::Function *copyInSameScope(llvm::Function &Kernel, const Target &T);
 
+/// Whether F's variables in shared memory take no more room if each is aligned
+/// to 16 bytes.
+bool mayAlignSharedMemory(llvm::Function &F);
+
+/// Gives a variant its own variables in shared memory, since back ends lay out
+/// better those that one kernel owns. With Aligned, F must call nothing that
+/// uses them.
+void copySharedVariables(llvm::Function &F, const Target &T, bool Aligned);
+
 } // namespace gpuidx
 
 #endif

@@ -97,6 +97,9 @@ public:
   Layouts Arrays;
   std::array<NodeId, 3> Grid{}, Block{};
   unsigned Grain = 1;
+  /// Whether its accesses count on variables in shared memory being aligned for
+  /// vectors.
+  bool AlignsSharedMemory = false;
   /// Set if the version may stand for a longer grid than the caller's, which
   /// does the same work. Everything else here is then about that grid.
   struct Stretch {

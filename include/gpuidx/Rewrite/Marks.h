@@ -36,6 +36,7 @@ constexpr StringLiteral FewRounds = "short loops";
 constexpr StringLiteral OneRound = "a grid that covers the work";
 constexpr StringLiteral LargeDividends = "dividends past 2^31";
 constexpr StringLiteral UsualDivisors = "divisors that are no special case";
+constexpr StringLiteral Multipliers = "multipliers that divide exactly";
 constexpr StringLiteral UnitSteps = "unit steps";
 constexpr StringLiteral Scales = "scales that are powers of two";
 constexpr StringLiteral MergedAxes = "contiguous axes but for one gap";

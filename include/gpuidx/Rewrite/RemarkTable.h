@@ -123,6 +123,8 @@ MISSING(RankTooHigh, "this rank and higher ones are left to the kernel itself");
 MISSING(RankImpossible, "no launch can have that rank");
 MISSING(UnknownRounds, "the host cannot tell how many rounds its loops have");
 MISSING(LongLoops, "its loops would be too long unrolled");
+MISSING(UnknownDividend,
+        "what its multipliers divide is not known to be small");
 MISSING(UnknownScale, "a scaled coordinate is not known to be small");
 MISSING(ExponentOnDevice, "the host cannot test the exponent");
 MISSING(CountedOut, "-debug-counter skips a step of it");

@@ -225,6 +225,8 @@ public:
   virtual llvm::Value *mulHigh(llvm::IRBuilderBase &B, llvm::Value *X,
                                llvm::Value *Y) const;
 
+  /// Whether V is the target's own call for that.
+  virtual bool isMulHigh(const llvm::Value &V) const { return false; }
   /// An i32 z with (2^32 / D) * (1 - 2^-20) - 1 < z < 2^32 / D, for an i32 D.
   /// Null if the target has no cheap way to get one. D = 0 gives some value,
   /// never poison.

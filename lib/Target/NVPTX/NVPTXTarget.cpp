@@ -280,6 +280,13 @@ class NVPTXTarget final : public Target {
         Wide ? Intrinsic::nvvm_mulhi_ull : Intrinsic::nvvm_mulhi_ui, {X, Y});
   }
 
+  bool isMulHigh(const Value &V) const override {
+    auto *Call = dyn_cast<IntrinsicInst>(&V);
+    return Call &&
+           is_contained({Intrinsic::nvvm_mulhi_ui, Intrinsic::nvvm_mulhi_ull},
+                        Call->getIntrinsicID());
+  }
+
   Value *estimateReciprocal(IRBuilderBase &B, Value *D) const override {
     Type *Float = B.getFloatTy();
     Value *Above = B.CreateIntrinsic(Float, Intrinsic::nvvm_ui2f_rp, {D});
