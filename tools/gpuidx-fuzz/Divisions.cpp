@@ -1,6 +1,7 @@
 //===- Divisions.cpp - Divisions as their authors spell them --------------===//
 
 #include "Generator.h"
+#include "llvm/Support/MathExtras.h"
 
 using namespace llvm;
 using namespace gpuidx;
@@ -177,6 +178,33 @@ void Generator::ownFastPath(const Val &Index) {
   Val Row = Choose(false);
   write(Index, pick(Row, R.percent(60) ? Choose(true)
                                        : X.sub(At, X.mul(Row, Divisor))));
+}
+
+/// PyTorch's or CUTLASS's. Some launches mix the numbers of two divisors.
+void Generator::ownMultiplier(const Val &Index) {
+  bool AddsDividend = R.percent(55);
+  std::array<Input, 3> Parts;
+  Parts.fill({Input::Listed, 32});
+  for (uint64_t By : {3, 7, 8, 12, 64, 100, 641, 1, (1 << 30) + 1}) {
+    unsigned Log = Log2_64_Ceil(By);
+    Parts[0].Usual.push_back(By);
+    Parts[1].Usual.push_back(AddsDividend
+                                 ? (((1ULL << Log) - By) << 32) / By + 1
+                                 : divideCeil(1ULL << (31 + Log), By));
+    Parts[2].Usual.push_back(Log - (Log && !AddsDividend));
+  }
+  Val Divisor = E.input(Parts[0]), Multiplier = E.input(Parts[1]),
+      Shift = E.input(Parts[2]), At = E.resize(Index, 32, false);
+  Val Product = E.binary("mul", E.resize(At, 64, false),
+                         E.resize(Multiplier, 64, R.percent(10)));
+  Val High = E.resize(E.binary("lshr", Product, constant(64, 32)), 32, false);
+  Val Row = E.binary(R.percent(85) ? "lshr" : "ashr",
+                     AddsDividend ? E.binary("add", High, At) : High, Shift);
+  if (!AddsDividend && R.percent(60))
+    Row = E.select(E.compare("eq", Divisor, constant(32, 1)), At, Row);
+  Val Column =
+      R.percent(80) ? E.binary("sub", At, E.binary("mul", Row, Divisor)) : At;
+  write(Index, pick(X.fromId(Row), X.fromId(Column)));
 }
 
 void Generator::divisionInCall(const Val &Index) {

@@ -67,6 +67,7 @@ private:
   void periodic(const Val &Index);
   void steppedRemainder(const Val &Index);
   void ownFastPath(const Val &Index);
+  void ownMultiplier(const Val &Index);
   void divisionInCall(const Val &Index);
 
   // Windows.cpp

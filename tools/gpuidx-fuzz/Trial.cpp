@@ -169,13 +169,18 @@ Error Trial::checkOne(Checker &C, const Launch &L, const plan::Plan *Plan) {
   if (!V)
     return V.takeError();
 
-  if (V->grain() > 1 && L.Grid[0] > 1 && V->Launched.Grid == L.Grid)
+  if (V->Variant)
+    Seen.countChoice(*V->Variant);
+  bool SmallerBlock =
+      V->Launched.Block != L.Block && V->Launched.Grid == L.Grid;
+  if (V->grain() > 1 && L.Grid[0] > 1 && V->Launched.Grid == L.Grid &&
+      !SmallerBlock)
     ++Totals["plan chose a grain that keeps the grid"];
   if (V->Launched.Grid != L.Grid &&
       volume(V->Launched.Grid) * volume(L.Block) < Promised.MinThreads)
     return createStringError(V->Launched.Kernel + ": too few threads are left");
-  // Without a loop, the variant's blocks do exactly the original's work.
-  if (V->passed() && V->Values.Skipped && !K.HasGridStride)
+  // Unless rounds are dealt anew, the variant's blocks do the original's work.
+  if (V->passed() && V->Values.Skipped && (!K.HasGridStride || SmallerBlock))
     return createStringError(V->Launched.Kernel + ": " +
                              Twine(V->Values.Skipped) +
                              " elements were changed by one side only");
@@ -215,21 +220,12 @@ Error Trial::check(const Sample &S) {
   if (!Details.Plan || Details.Plan->Kernels.empty() ||
       Details.Plan->Kernels.front().Variants.empty())
     return Error::success();
-  uintptr_t Path = pathOf(S, /*OfPlan=*/true);
-  if (!Path) {
+  if (!pathOf(S, /*OfPlan=*/true)) {
     ++Totals["plan chose: no variant"];
     return Error::success();
   }
   Accepted[1].push_back(S);
-  plan::Plan Plan = *Details.Plan;
-  const plan::Variant &Chosen = *reinterpret_cast<const plan::Variant *>(Path);
-  Seen.countChoice(Chosen);
-  // The checker takes a grain to join blocks, but these are the original's.
-  // Without a cost, the change does not sway the plan.
-  for (plan::Variant &V : Plan.Kernels.front().Variants)
-    if (V.Name == Chosen.Name && StringRef(V.Name).contains("_block"))
-      V.Grain = 1, V.Cost = {};
-  return checkOne(C, L, &Plan);
+  return checkOne(C, L, &*Details.Plan);
 }
 
 /// Something that differs between launches that take different paths.
