@@ -123,12 +123,11 @@ std::optional<VectorAccesses> gpuidx::requireVectors(Lanes &L) {
     bool Plain =
         Stride && (Element->isIntegerTy() || Element->isFloatingPointTy()) &&
         isPowerOf2_64(Size) && Element->getPrimitiveSizeInBits() == 8 * Size;
-    std::optional<NodeId> Bits =
-        Plain ? L.misalignment(Pointer, Bytes) : std::nullopt;
+
     // Such a vector is not worth a condition.
     if (mayStayScalar(L, *I)) {
-      if (Stride == Polynomial(Size) &&
-          Program.constantValue(Bits.value_or(Program.constant(1))) == 0)
+      if (Plain && Stride == Polynomial(Size) &&
+          L.misalignment(Pointer, Bytes) == Zero)
         Result[I] = {Align(Bytes), std::nullopt};
       continue;
     }
@@ -137,7 +136,7 @@ std::optional<VectorAccesses> gpuidx::requireVectors(Lanes &L) {
     VectorAccess &Access = Result[I] = {Align(Bytes), std::nullopt};
     NodeId Step = Program.wrapping(*Stride, 64);
     NodeId Fault = Program.binary(Opcode::Xor, Step, Program.constant(Size));
-    if (Bits)
+    if (std::optional<NodeId> Bits = L.misalignment(Pointer, Bytes))
       Fault = Program.binary(
           Opcode::Or, Fault,
           Program.binary(Opcode::And, *Bits, Program.constant(Bytes - 1)));

@@ -34,10 +34,6 @@ static std::vector<Range> coveringBlocks(std::vector<Range> &Blocks,
 /// Sets D.Blocks to the variant's blocks for the original's Blocks.
 static Error mapBlocks(const Launch &L, const plan::Variant &V, Dispatch &D,
                        std::vector<Range> &Blocks) {
-  if (D.Grid == L.Grid && D.Block != L.Block) {
-    D.Blocks = Blocks;
-    return Error::success();
-  }
   if (D.Grid[1] == L.Grid[1] && D.Grid[2] == L.Grid[2])
     for (uint64_t Factor = V.Grain; Factor; --Factor)
       // A grid-stride loop may keep its grid, and deal out more rounds.
@@ -127,7 +123,8 @@ Expected<Verdict> Checker::check(const Candidate &C) {
   if (!Partial && !Blocks.empty()) {
     V.Launched.Blocks = {{0, volume(V.Launched.Grid)}};
   } else if (Partial && V.Variant &&
-             (V.Launched.Grid != L.Grid || V.Variant->Grain > 1)) {
+             (V.Launched.Grid != L.Grid ||
+              (V.Variant->Grain > 1 && V.Launched.Block == L.Block))) {
     if (Error E = mapBlocks(L, *V.Variant, V.Launched, Blocks))
       return E;
     // A grid-stride loop may deal out its later rounds in another way.

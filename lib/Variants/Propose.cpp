@@ -95,7 +95,8 @@ static bool isLongOnlyInX(Function &F, const Target &T) {
 
 namespace {
 
-enum class Family {
+/// The launches that a family is for.
+enum class Scope {
   General, ///< It also has variants for the launches that its guards refuse.
   Usual,
   Rare,
@@ -106,8 +107,8 @@ enum class Family {
 /// each is weighed against what would take its launches otherwise.
 class Proposer {
 public:
-  Proposer(Version Base, Family Kind, const Cost &Original)
-      : Base(std::move(Base)), Kind(Kind), Rare(Kind == Family::Rare),
+  Proposer(Version Base, Scope Kind, const Cost &Original)
+      : Base(std::move(Base)), Kind(Kind), Rare(Kind == Scope::Rare),
         Original(Original) {}
 
   /// The most specific first.
@@ -126,7 +127,7 @@ private:
   void addMerged(Cost Best);
 
   Version Base;
-  Family Kind;
+  Scope Kind;
   bool Rare;
   const Cost &Original;
   /// The most general first.
@@ -207,7 +208,7 @@ Refusal Proposer::whyNotPlain(const Candidate &C, const Cost &Instead) const {
   const plan::Card &On = Base.engine().Card;
   bool Dense = C.Variant.Arrays.Dense;
   // The estimate knows neither a rank's rounds, nor the registers of a library.
-  bool Specialized = !Dense && Kind != Family::General && !Base.Suffix.empty();
+  bool Specialized = !Dense && Kind != Scope::General && !Base.Suffix.empty();
   auto Size = float(C.Variant.kernel().getInstructionCount());
   float Before = Instead.Usual.Instructions,
         Saved = Before - C.Estimate.Usual.Instructions;
@@ -289,7 +290,7 @@ std::vector<Candidate> Proposer::propose() {
   Narrow.advance(Step::Narrow);
   size_t Arrays = Narrow.Arrays.Written.size();
   std::vector<Version> Dense;
-  if (Kind != Family::Gathers)
+  if (Kind != Scope::Gathers)
     Dense = denseVersions(Narrow.Arrays);
   Cost Best = Original;
   if (Cost Own = Narrow.cost();
@@ -301,8 +302,8 @@ std::vector<Candidate> Proposer::propose() {
     addGrains(Narrow, Best);
   else
     Base.refuse(remark::nograin::SwitchedOff, "grain");
-  bool Merges = Kind == Family::General && Narrow.Arrays.MostQuotients >= 3;
-  if (Kind == Family::General && hasQuotients(Narrow)) {
+  bool Merges = Kind == Scope::General && Narrow.Arrays.MostQuotients >= 3;
+  if (Kind == Scope::General && hasQuotients(Narrow)) {
     auto Own = std::ptrdiff_t(Grained.size());
     addWide(Narrow);
     std::rotate(Grained.begin(), Grained.begin() + Own, Grained.end());
@@ -364,6 +365,7 @@ static std::optional<Candidate> proposeHuge(const Version &Small,
 static void addOnce(std::vector<Candidate> Once,
                     std::vector<Candidate> &General) {
   constexpr float MostShare = 0.88F;
+  std::ptrdiff_t Next = 0;
   for (Candidate &C : Once) {
     auto Like = find_if(General, [&](const Candidate &Other) {
       auto [Before, After] = StringRef(C.Variant.Suffix).split("once_");
@@ -387,7 +389,8 @@ static void addOnce(std::vector<Candidate> Once,
         return C.Variant.Grain > 1 || Other.Variant.Grain == 1;
       });
     C.Priority += LaterFamily;
-    General.insert(Like, std::move(C));
+    Next = std::max(Next, Like - General.begin());
+    General.insert(General.begin() + Next++, std::move(C));
   }
 }
 
@@ -401,17 +404,17 @@ static std::vector<Candidate> proposeAround(Version Base,
                                             const Cost &Original) {
   std::vector<Candidate> All;
   for (Version &V : specializeWindows(Base))
-    append(All, Proposer(std::move(V), Family::Gathers, Original).propose());
+    append(All, Proposer(std::move(V), Scope::Gathers, Original).propose());
   // A window's variants have dropped their grid-stride loops already.
   std::optional<Version> Once =
       All.empty() ? specializeCoveringGrid(Base) : std::nullopt;
   for (auto Specialize : {specializeIdleRounds, specializeScales})
     if (std::optional<Version> V = Specialize(Base))
-      append(All, Proposer(std::move(*V), Family::Gathers, Original).propose());
+      append(All, Proposer(std::move(*V), Scope::Gathers, Original).propose());
   Base.advance(Step::Simplify);
   std::optional<Candidate> Huge = proposeHuge(Base, Original);
   std::vector<Candidate> General =
-      Proposer(std::move(Base), Family::General, Original).propose();
+      Proposer(std::move(Base), Scope::General, Original).propose();
 
   // The estimate of a loop has a made-up number of rounds, and may be less.
   float Rolled = Original.Usual.Instructions;
@@ -422,7 +425,7 @@ static std::vector<Candidate> proposeAround(Version Base,
     C.Estimate.Usual.Instructions = std::min(C.Estimate.Usual.Instructions,
                                              Rolled * float(C.Variant.Grain));
   if (Once)
-    addOnce(Proposer(std::move(*Once), Family::Usual, Original).propose(),
+    addOnce(Proposer(std::move(*Once), Scope::Usual, Original).propose(),
             General);
   append(All, std::move(General));
   if (Huge)
@@ -436,18 +439,17 @@ std::vector<Candidate> gpuidx::proposeVariants(Engine &E,
   Version Base(E, Assume::IfLikely);
   std::vector<Version> Ranks = specializeRanks(Base);
   for (auto [N, V] : enumerate(Ranks))
-    append(All,
-           Proposer(std::move(V),
-                    N >= UsualRanks ? Family::Rare : Family::Usual, Original)
-               .propose());
+    append(All, Proposer(std::move(V),
+                         N >= UsualRanks ? Scope::Rare : Scope::Usual, Original)
+                    .propose());
   if (!Ranks.empty())
     return All;
   if (std::optional<Version> Cheap = specializeExponents(Base))
-    All = Proposer(std::move(*Cheap), Family::Usual, Original).propose();
+    All = Proposer(std::move(*Cheap), Scope::Usual, Original).propose();
   else if (std::optional<Version> Plain = specializeMultipliers(Base))
     All = proposeAround(std::move(*Plain), Original);
   if (All.empty())
     return proposeAround(std::move(Base), Original);
-  append(All, Proposer(std::move(Base), Family::Rare, Original).propose());
+  append(All, Proposer(std::move(Base), Scope::Rare, Original).propose());
   return All;
 }

@@ -78,7 +78,9 @@ static void reportMissing(const Engine &E, bool HasGrain, Remarks &Report) {
   Refusal NoGrain;
   for (const auto &Entry : E.Refused) {
     const remark::Kind &Why = Entry.second;
-    if (!HasGrain && StringRef(Why.Pass) == remark::grain::Pass) {
+    // Smaller blocks are another way to a grain, with reasons of their own.
+    bool OfBlocks = StringRef(Entry.first).contains("block");
+    if (!HasGrain && !OfBlocks && StringRef(Why.Pass) == remark::grain::Pass) {
       // These are about one block size, so any other reason says more.
       if (!NoGrain || (Why != remark::nograin::BlockSize &&
                        Why != remark::nograin::ManyWarps))
