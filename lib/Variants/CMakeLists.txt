@@ -7,5 +7,6 @@ gpuidx_add_library(GPUIdxVariants
     Propose.cpp
     Scales.cpp
     Specialize.cpp
+    Unroll.cpp
     Variants.cpp
   LINK GPUIdxGrain)

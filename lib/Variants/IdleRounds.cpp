@@ -84,6 +84,19 @@ static bool isIdle(BasicBlock *Block, const Loop &L,
   });
 }
 
+/// Whether I's block would branch on poison if I were that.
+static bool isBranchedOn(Instruction &I) {
+  SmallPtrSet<Value *, 8> Poisoned{&I};
+  for (Instruction &Next : make_range(I.getIterator(), I.getParent()->end()))
+    if (any_of(Next.operands(), [&](Use &U) {
+          return Poisoned.contains(U) &&
+                 (propagatesPoison(U) || Next.isIntDivRem() ||
+                  isa<BranchInst>(Next));
+        }))
+      Poisoned.insert(&Next);
+  return Poisoned.contains(I.getParent()->getTerminator());
+}
+
 static bool skipIdleRounds(Version &V, Loop &L, ICmpInst &Test,
                            ScalarEvolution &SE) {
   auto *Remainder = cast<Instruction>(Test.getOperand(0));
@@ -98,7 +111,7 @@ static bool skipIdleRounds(Version &V, Loop &L, ICmpInst &Test,
       isa<SCEVCouldNotCompute>(Count) || !Dividend ||
       Dividend->getLoop() != &L || !isa<BranchInst>(Latch->getTerminator()) ||
       Exit->getSinglePredecessor() != Latch || Defined->getParent() != Head ||
-      !programUndefinedIfPoison(Defined) || !L.isLoopInvariant(D.Divisor) ||
+      !isBranchedOn(*Defined) || !L.isLoopInvariant(D.Divisor) ||
       Remainder->getType()->getIntegerBitWidth() < 32)
     return false;
   bool Rises = Dividend->getStepRecurrence(SE)->isOne();

@@ -12,18 +12,14 @@
 
 #include "Loops.h"
 #include "Specialize.h"
+#include "Unroll.h"
 #include "gpuidx/Analysis/IndexAnalysis.h"
 #include "gpuidx/Rewrite/Cleanup.h"
 #include "gpuidx/Rewrite/Marks.h"
 #include "gpuidx/Rewrite/Simplify.h"
-#include "llvm/Analysis/ScalarEvolution.h"
-#include "llvm/Analysis/TargetLibraryInfo.h"
-#include "llvm/Analysis/TargetTransformInfo.h"
-#include "llvm/IR/InstIterator.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/Transforms/Utils/LoopSimplify.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
-#include "llvm/Transforms/Utils/UnrollLoop.h"
 
 using namespace llvm;
 using namespace gpuidx;
@@ -205,29 +201,10 @@ static void requireUnitSteps(IndexAnalysis &Analysis) {
 }
 
 static void unroll(Version &D, const RoundsByHeader &Loops) {
-  Function &F = D.kernel();
-  FunctionAnalysisManager &FAM = D.engine().FAM;
-  for (auto [Header, Rounds] : Loops) {
-    DominatorTree DT(F);
-    LoopInfo LI(DT);
-    AssumptionCache AC(F);
-    ScalarEvolution SE(F, FAM.getResult<TargetLibraryAnalysis>(F), AC, DT, LI);
-    Loop *L = LI.getLoopFor(Header);
-    if (!L || L->getHeader() != Header)
-      continue;
-    for (Loop *Outer : LI)
-      formLCSSARecursively(*Outer, DT, &LI, &SE);
-    simplifyLoop(L, &DT, &LI, &SE, &AC, nullptr, /*PreserveLCSSA=*/true);
-    UnrollLoopOptions How{};
-    How.Count = Rounds, How.Force = true;
-    if (Rounds == 1 || UnrollLoop(L, How, &LI, &SE, &DT, &AC,
-                                  &FAM.getResult<TargetIRAnalysis>(F), nullptr,
-                                  /*PreserveLCSSA=*/true) ==
-                           LoopUnrollResult::PartiallyUnrolled)
-      breakLoopBackedge(L, DT, SE, LI, nullptr);
-  }
+  for (auto [Header, Rounds] : Loops)
+    unrollWhole(*Header, Rounds, D.engine().FAM);
   replacePinned(D);
-  tidy(F, FAM, /*Thorough=*/false);
+  tidy(D.kernel(), D.engine().FAM, /*Thorough=*/false);
 }
 
 static RoundsByHeader requireCoveringGrid(IndexAnalysis &Analysis) {
