@@ -59,6 +59,15 @@ def long_kernel(count: int) -> str:
     return gather_kernel("gather", range(count))
 
 
+def wrap_arounds(count: int) -> str:
+    step = "  t += s;\n  if (t >= d) t -= d;\n  sum += src[i / d * d + t];\n"
+    return (
+        "KERNEL ring(float *dst, const float *src, i64 n, i64 d, i64 s) {\n"
+        "  i64 i = globalId();\n  if (i >= n) return;\n  i64 t = i % d;\n  float sum = 0;\n"
+        f"{step * count}  dst[i] = sum;\n}}\n"
+    )
+
+
 def nothing_to_gain(count: int) -> str:
     return "".join(
         f"KERNEL scale{n}(float *y, const float *x, float a) {{\n"
@@ -83,6 +92,7 @@ def plugin_cost(tools: Toolchain, arch: str, size: int, repeats: int) -> Iterato
     for what, source, limit in (
         ("plain.cu", BENCH / "kernels/plain.cu", 1.5),
         ("nothing to gain", write_source(tools, nothing_to_gain, size), 1.05),
+        ("16 wrap-arounds", write_source(tools, wrap_arounds, 16), 1.5),
     ):
         stock = [*tools.clang(arch), "-S", source, "-o", "-"]
         pair = least([stock, [*stock, f"-fpass-plugin={tools.plugin}"]], repeats)
@@ -93,7 +103,11 @@ def growth(tools: Toolchain, arch: str, size: int, repeats: int) -> Iterator[dic
     """The optimizer alone: parsing CUDA's headers would hide how it grows."""
     driver: Command = [tools.tool("gpuidx-opt"), f"--arch={arch}", "--emit=bc", "-o", "-"]
     modes = {"stock": ["--stock"], "inplace": [], "planned": [f"--plan={tools.scratch / 'plan'}"]}
-    for what, make in (("10x the kernels", many_kernels), ("10x the length", long_kernel)):
+    for what, make in (
+        ("10x the kernels", many_kernels),
+        ("10x the length", long_kernel),
+        ("10x the wrap-arounds", wrap_arounds),
+    ):
         sources = (write_source(tools, make, count) for count in (size, 10 * size))
         inputs = [tools.get(source, arch, "unoptimized").assembly for source in sources]
         for mode, flags in modes.items():

@@ -1,5 +1,6 @@
 gpuidx_add_library(GPUIdxAnalysis
   SOURCES
+    ChoiceBounds.cpp
     DivisionForms.cpp
     Guard.cpp
     GuardRanges.cpp

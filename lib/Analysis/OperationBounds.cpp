@@ -31,43 +31,6 @@ std::optional<Bounds> IndexAnalysis::wideDivisionBounds(const Division &D,
                 G.quotient(G.maximum(X.Hi, 0), G.onHost() ? Y.Lo : 1)};
 }
 
-/// InstCombine spells `t < d ? t : t - d` as `t - (t < d ? 0 : d)`.
-std::optional<IndexAnalysis::Choice> IndexAnalysis::asWrapAround(Value *V) {
-  Choice C{};
-  auto Select =
-      m_Select(m_Value(C.Condition), m_Value(C.IfTrue), m_Value(C.IfFalse));
-  if (match(V, m_Sub(m_Value(C.Base), Select)))
-    C.Sign = -1;
-  else if (!match(V, m_c_Add(m_Value(C.Base), Select)))
-    return std::nullopt;
-  auto *Compare = dyn_cast<ICmpInst>(C.Condition);
-  if (!Compare || Compare->isEquality() ||
-      !is_contained(Compare->operands(), C.Base) ||
-      !(match(C.IfTrue, m_Zero()) || match(C.IfFalse, m_Zero())))
-    return std::nullopt;
-  return C;
-}
-
-/// Each arm is bounded by the test that chooses it.
-std::optional<Bounds> IndexAnalysis::choiceBounds(const Choice &C, Place At) {
-  unsigned Width = C.IfTrue->getType()->getIntegerBitWidth();
-  std::optional<Bounds> All;
-  for (bool Holds : {true, false}) {
-    Value *Arm = Holds ? C.IfTrue : C.IfFalse;
-    Polynomial P = form(Arm) * C.Sign + (C.Base ? form(C.Base) : 0);
-    Facts Known;
-    addFacts(C.Condition, Holds, Known);
-    std::optional<Bounds> One =
-        C.Base ? bounds(P, Width, At) : valueBounds(Arm, true, At);
-    if (P.hasAtoms())
-      One = refine(P, One, Width, At, Known);
-    if (!One || !fits(One, Width, Interval::ofType(Width, true), How))
-      return std::nullopt;
-    All = All ? unite(*All, *One) : One;
-  }
-  return All;
-}
-
 std::optional<Bounds> IndexAnalysis::operationBounds(Instruction &I, Place At) {
   unsigned Width = I.getType()->getIntegerBitWidth();
   if (Width == 1 || !DT.isReachableFromEntry(I.getParent()))
@@ -92,8 +55,8 @@ std::optional<Bounds> IndexAnalysis::operationBounds(Instruction &I, Place At) {
     return All;
   }
 
-  if (std::optional<Choice> C = asWrapAround(&I))
-    return choiceBounds(*C, At);
+  if (asWrapAround(&I))
+    return wrapAroundBounds(I, At);
   if (auto *Select = dyn_cast<SelectInst>(&I)) {
     std::optional<NodeId> Condition = node(Select->getCondition());
     if (!Condition && G.onHost())

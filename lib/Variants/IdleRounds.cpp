@@ -97,6 +97,25 @@ static bool isBranchedOn(Instruction &I) {
   return Poisoned.contains(I.getParent()->getTerminator());
 }
 
+/// A copy before L of a sum in its header; null if V is none.
+static Value *inFirstRound(Value *V, const Loop &L, unsigned Depth = 0) {
+  if (L.isLoopInvariant(V))
+    return V;
+  auto *I = cast<Instruction>(V);
+  if (isa<PHINode>(I))
+    return cast<PHINode>(I)->getIncomingValueForBlock(L.getLoopPreheader());
+  if (!isa<BinaryOperator, CastInst>(I) || I->isIntDivRem() || Depth > 4)
+    return nullptr;
+  SmallVector<Value *, 2> Operands;
+  for (Value *Operand : I->operands())
+    if (!Operands.emplace_back(inFirstRound(Operand, L, Depth + 1)))
+      return nullptr;
+  Instruction *Copy =
+      IRBuilder<>(L.getLoopPreheader()->getTerminator()).Insert(I->clone());
+  copy(Operands, Copy->op_begin());
+  return Copy;
+}
+
 static bool skipIdleRounds(Version &V, Loop &L, ICmpInst &Test,
                            ScalarEvolution &SE) {
   auto *Remainder = cast<Instruction>(Test.getOperand(0));
@@ -140,17 +159,15 @@ static bool skipIdleRounds(Version &V, Loop &L, ICmpInst &Test,
                 ConstantInt::getBool(Test.getType(), Test.getPredicate() ==
                                                          ICmpInst::ICMP_NE)}},
               Carried, Budget) ||
-      !Expander.isSafeToExpand(Count) ||
-      !Expander.isSafeToExpand(Dividend->getStart()))
+      !Expander.isSafeToExpand(Count))
     return false;
 
-  Value *First = Expander.expandCodeFor(Dividend->getStart(), nullptr,
-                                        Before->getTerminator()),
+  Value *First = inFirstRound(Defined, L),
         *Last = Expander.expandCodeFor(Count, nullptr, Before->getTerminator());
   {
     IndexAnalysis Analysis(V.kernel(), V.G, V.How);
     V.G.setPurpose(purpose::Division);
-    if (!Analysis.node(D.Divisor) ||
+    if (!First || !Analysis.node(D.Divisor) ||
         Last->getType()->getIntegerBitWidth() < 32 || !Analysis.attempt([&] {
           return V.G.require(Polynomial::variable(*Analysis.node(D.Divisor)),
                              {1, Moderate.Hi}, Assume::Anything) &&

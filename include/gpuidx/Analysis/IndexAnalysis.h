@@ -177,6 +177,7 @@ private:
   std::optional<Bounds> operationBounds(llvm::Instruction &I, Place At);
   std::optional<Bounds> wideDivisionBounds(const Division &D, Place At);
   Bounds unite(const Bounds &A, const Bounds &B);
+  // ChoiceBounds.cpp
   /// A value that is Base plus IfTrue or IfFalse, each times Sign.
   struct Choice {
     llvm::Value *Condition, *IfTrue, *IfFalse, *Base = nullptr;
@@ -184,6 +185,8 @@ private:
   };
   static std::optional<Choice> asWrapAround(llvm::Value *V);
   std::optional<Bounds> choiceBounds(const Choice &C, Place At);
+  std::optional<Bounds> chainBounds(llvm::Value *V, Place At);
+  std::optional<Bounds> wrapAroundBounds(llvm::Instruction &I, Place At);
 
   // IndexFacts.cpp
   const Facts &facts(Place At);
