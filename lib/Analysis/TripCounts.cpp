@@ -38,6 +38,7 @@ SmallVector<IndexAnalysis::Counter, 1> IndexAnalysis::counters(const Loop &L) {
                  bool Inclusive) {
     for (PHINode &Phi : L.getHeader()->phis()) {
       if (!isIndexType(Phi.getType()) || !L.isLoopInvariant(Limit) ||
+          Subject->getType()->getIntegerBitWidth() < 32 ||
           Phi.getType()->getIntegerBitWidth() <
               Subject->getType()->getIntegerBitWidth())
         continue;

@@ -217,11 +217,17 @@ void Jam::emitDetour(IRBuilderBase &B, BasicBlock *Block, const Detour &Way) {
     Map[Block] = B.GetInsertBlock();
     Map[Way.Join] = Landing;
     copyBlocks(Way.Blocks.getArrayRef(), Map);
+    // A trap may be reached from the join too, but not this copy of it.
+    for (BasicBlock *Part : Way.Blocks)
+      for (PHINode &Phi : cast<BasicBlock>(Map[Part])->phis())
+        Phi.removeIncomingValueIf(
+            [&](unsigned N) { return Phi.getIncomingBlock(N) == Landing; },
+            /*DeletePHIIfEmpty=*/false);
     for (Instruction *I : Loose)
       RemapInstruction(I, Map,
                        RF_NoModuleLevelChanges | RF_IgnoreMissingLocals);
     for (BasicBlock *Part : Way.Blocks)
-      if (L.analysis().dominators().dominates(Block, Part))
+      if (L.analysis().dominators().dominates(Part, Way.Join))
         for (Instruction &I : *Part)
           Inside[&I].push_back(Map[&I]);
     B.SetInsertPoint(Landing);

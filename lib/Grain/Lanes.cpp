@@ -76,6 +76,11 @@ const Detour *Lanes::detour(BasicBlock *Block) const {
   return Found == Detours.end() ? nullptr : &Found->second;
 }
 
+bool Lanes::isInDetour(BasicBlock *Block) const {
+  return any_of(make_second_range(Detours),
+                [&](const Detour &Way) { return Way.Blocks.contains(Block); });
+}
+
 std::optional<Polynomial> Lanes::phiStride(PHINode &Phi) {
   std::optional<Polynomial> Common;
   // A loop's back edge is not among the sources yet; `sweep` checks it later.

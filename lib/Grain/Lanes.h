@@ -73,6 +73,8 @@ public:
   }
   const TailTest *tailTest(llvm::BasicBlock *Block) const;
   const Detour *detour(llvm::BasicBlock *Block) const;
+  /// Such a block may be among `blocks` as well.
+  bool isInDetour(llvm::BasicBlock *Block) const;
 
   /// The launch value that V grows by for each unit of offset, modulo its width
   /// and in bytes for a pointer; none if there is no such value.

@@ -176,11 +176,12 @@ static Refusal emitNeighbours(Version &D, unsigned Grain) {
   std::map<Instruction *, LaneShuffle> Shuffles;
   for (Instruction &I : instructions(F)) {
     std::optional<Cooperation> With = T.cooperation(I);
-    if (!With || With->What == Cooperation::Fence)
+    if (!With)
       continue;
     // Warps that met at different barriers would now be parts of one warp.
-    if (!is_contained(L.blocks(), I.getParent()) ||
-        (With->Data ? InWarp : InBlock).contains(I.getParent()))
+    if (L.isInDetour(I.getParent()) ||
+        (With->What != Cooperation::Fence &&
+         (With->Data ? InWarp : InBlock).contains(I.getParent())))
       return remark::nograin::UnevenBarrier;
     if (!With->Data)
       continue;

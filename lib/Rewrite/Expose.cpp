@@ -15,19 +15,24 @@ using namespace gpuidx;
 static constexpr unsigned MostInlined = 1000, DeepestCall = 3;
 
 /// Float arithmetic stays where it is: in the kernel it might be fused.
-static bool isIndexFunction(Function *F, unsigned Depth = 0) {
-  if (!F || F->isDeclaration() || F->isInterposable() || Depth > DeepestCall ||
+static bool isIndexFunction(Function *F, DenseMap<Function *, bool> &Known,
+                            unsigned Depth = 0) {
+  if (!F || Depth > DeepestCall || !Known.try_emplace(F, false).second)
+    return Known.lookup(F);
+  if (F->isDeclaration() || F->isInterposable() ||
       F->getInstructionCount() > MostInlined || optsOut(*F) ||
       !whyNotCopyable(*F).empty() || !isInlineViable(*F).isSuccess() ||
       any_of(instructions(F), [](Instruction &I) {
         return I.getType()->isFPOrFPVectorTy() && !isa<LoadInst, PHINode>(I);
       }))
     return false;
-  return any_of(instructions(F), [&](Instruction &I) {
+  bool Divides = any_of(instructions(F), [&](Instruction &I) {
     auto *Call = dyn_cast<CallInst>(&I);
     return (I.isIntDivRem() && !isa<Constant>(I.getOperand(1))) ||
-           (Call && isIndexFunction(Call->getCalledFunction(), Depth + 1));
+           (Call &&
+            isIndexFunction(Call->getCalledFunction(), Known, Depth + 1));
   });
+  return Known[F] = Divides;
 }
 
 void gpuidx::exposeIndices(Function &Copy, const Target &T) {
@@ -35,12 +40,14 @@ void gpuidx::exposeIndices(Function &Copy, const Target &T) {
   for (Instruction &I : instructions(Copy))
     if (auto *Call = dyn_cast<CallInst>(&I))
       Calls.push_back(Call);
+  DenseMap<Function *, bool> Known;
   for (unsigned Room = MostInlined; !Calls.empty();) {
     CallBase *Call = Calls.pop_back_val();
     Function *Callee = Call->getCalledFunction();
     // What leads to a trap only reports it.
     if (isa<UnreachableInst>(Call->getParent()->getTerminator()) ||
-        !isIndexFunction(Callee) || Callee->getInstructionCount() > Room ||
+        !isIndexFunction(Callee, Known) ||
+        Callee->getInstructionCount() > Room ||
         Target::processor(*Callee) != Target::processor(Copy))
       continue;
     Room -= Callee->getInstructionCount();

@@ -118,6 +118,13 @@ static Value *inFirstRound(Value *V, const Loop &L, unsigned Depth = 0) {
 
 static bool skipIdleRounds(Version &V, Loop &L, ICmpInst &Test,
                            ScalarEvolution &SE) {
+  // Threads that met in one round would now be in different ones.
+  if (!asDivisibilityTest(Test, L) || any_of(L.blocks(), [](BasicBlock *Block) {
+        return any_of(*Block, [](Instruction &I) {
+          return isa<CallBase>(I) && cast<CallBase>(I).isConvergent();
+        });
+      }))
+    return false;
   auto *Remainder = cast<Instruction>(Test.getOperand(0));
   Division D = *Division::match(Remainder);
   BasicBlock *Before = L.getLoopPreheader(), *Head = L.getHeader(),
@@ -168,7 +175,9 @@ static bool skipIdleRounds(Version &V, Loop &L, ICmpInst &Test,
     IndexAnalysis Analysis(V.kernel(), V.G, V.How);
     V.G.setPurpose(purpose::Division);
     if (!First || !Analysis.node(D.Divisor) ||
-        Last->getType()->getIntegerBitWidth() < 32 || !Analysis.attempt([&] {
+        !(Last->getType()->isIntegerTy(32) ||
+          Last->getType()->isIntegerTy(64)) ||
+        !Analysis.attempt([&] {
           return V.G.require(Polynomial::variable(*Analysis.node(D.Divisor)),
                              {1, Moderate.Hi}, Assume::Anything) &&
                  Analysis.isWithin(First, Moderate, Before) &&

@@ -8,8 +8,8 @@
 #include "device.h"
 
 // A round that is run twice would show, since the update is in place.
-// LAUNCH: stride 3 4 buf:i32:$n i32:$n n=1..5,11..14,23..29,100 => narrow_vec4
-// LAUNCH: stride 3 64 buf:i32:$n:misalign=4 i32:$n n=1,191..193,225,1000 => narrow_grain4
+// LAUNCH: stride 3 4 buf:i32:$n i32:$n n=1..5,11..14,23..29,100 => (once_)?narrow_vec4
+// LAUNCH: stride 3 64 buf:i32:$n:misalign=4 i32:$n n=1,191..193,225,1000 => (once_)?narrow_grain4
 // A step that is no multiple of the grain misaligns the second round.
 // LAUNCH: stride 3 5 buf:i32:100 i32:100 => narrow|none
 KERNEL stride(int *x, int n) {

@@ -79,7 +79,7 @@ KERNEL each_warp(int *out, const int *in, int n) {
 }
 
 // Each warp adds to a place of its own, so none may take over another's values.
-// LAUNCH: warp_slots 5 256 buf:i32:8 buf:i32:1280 => narrow|none
+// LAUNCH: warp_slots 5 256 buf:i32:8 buf:i32:1280 => block4
 KERNEL warp_slots(int *out, const int *in) {
   int v = inWarp<wordDown>(in[ID], OP(a + b));
   if (laneId() == 0)
@@ -87,7 +87,7 @@ KERNEL warp_slots(int *out, const int *in) {
 }
 
 // A float sum for each warp keeps its order.
-// LAUNCH: warp_floats 1 128 buf:f32:1:zero buf:f32:128:fill=1/2 => narrow|none
+// LAUNCH: warp_floats 1 128 buf:f32:1:zero buf:f32:128:fill=1/2 => block4|narrow|none
 KERNEL warp_floats(float *out, const float *in) {
   float v = inWarp<wordDown>(in[ID], OP(a + b));
   if (laneId() == 0)

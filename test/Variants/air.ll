@@ -8,7 +8,7 @@
 
 ; RUN: %launches %s %s -gpuidx-grain=1
 ; LAUNCH: divide 2 64 buf:i64:99 i64:99,$n n=1,7,2147483647 => narrow
-; LAUNCH: divide 2 64 buf:i64:99 i64:99,$n n=-1,2147483648 => none
+; LAUNCH: divide 2 64 buf:i64:99 i64:99,$n n=-1,2147483648 => none|huge
 ; LAUNCH: divide 2 64 buf:i64:99 i64:0,0 idle => narrow|none
 
 target datalayout = "e-p:64:64:64-i64:64:64-n8:16:32"

@@ -14,9 +14,10 @@
 // CHECK-LABEL: define {{.*}} @split__gpuidx_narrow_{{[0-9a-f]+}}(
 // CHECK: mulhi
 // LAUNCH: split 4 64 buf:i64:64 i64:256 i64:$n n=1,2,3,7,255,256,257,2147483647 => narrow
-// LAUNCH: split 4 64 buf:i64:64 i64:256 i64:$n n=-1,2147483648,4294967297 => none
+// LAUNCH: split 4 64 buf:i64:64 i64:256 i64:$n n=2147483648,4294967297 => huge
+// LAUNCH: split 4 64 buf:i64:64 i64:256 i64:-1 => none
 // LAUNCH: split 8388608 256 buf:i64:256 i64:2147483647 i64:7 blocks=last => narrow
-// LAUNCH: split 8388609 256 buf:i64:256 i64:2147483649 i64:7 blocks=last => none
+// LAUNCH: split 8388609 256 buf:i64:256 i64:2147483649 i64:7 blocks=last => huge
 // No thread divides by this zero, and the plan must not.
 // LAUNCH: split 4 64 buf:i64:64 i64:0 i64:0 idle => narrow|none
 KERNEL split(i64 *out, i64 n, i64 d) {
@@ -43,7 +44,8 @@ KERNEL by_geometry(i64 *out) {
 }
 
 // CHECK-LABEL: define {{.*}} @loops__gpuidx_narrow_{{[0-9a-f]+}}(
-// LAUNCH: loops 2 16 buf:i64:$n i64:$n i64:5 i64:7 n=1,32,33,100 => narrow
+// LAUNCH: loops 2 16 buf:i64:$n i64:$n i64:5 i64:7 n=33,100 => narrow
+// LAUNCH: loops 2 16 buf:i64:$n i64:$n i64:5 i64:7 n=1,32 => once_narrow
 KERNEL loops(i64 *out, i64 n, i64 taps, i64 d) {
   for (i64 i = globalId(); i < n; i += gridSize()) {
     i64 sum = 0;

@@ -18,6 +18,7 @@
 // CHECK-NEXT: done: variant 'narrow_rows4' does the work of 4 threads in one, for launches with up to 2^31 elements, at least 884736 threads, rows a multiple of 4, contiguous and aligned accesses [gpuidx-grain]
 // CHECK-NEXT: done: variant 'narrow_grain4' {{.*}}, blocks of whole warps [gpuidx-grain]
 // CHECK-NEXT: done: variant 'narrow' has 32-bit indices, for launches with up to 2^31 elements [gpuidx-plan]
+// CHECK-NEXT: done: variant 'huge' has 64-bit multipliers, for launches with divisions past 31 bits [gpuidx-plan]
 // CHECK-NEXT: left: no variant 'dense': no strides would make such an array's index linear
 // CHECK-NEXT: left: no variant 'narrow_vec4': its accesses are not contiguous
 // JSON: "name":"Grain",{{[^]]*}}"values":{{\[\[}}"Variant","narrow_rows4"],["Grain","4"],["Launches","up to 2^31

@@ -29,14 +29,13 @@ static void replace(Instruction &Old, Value *New) {
 }
 
 static CallInst *emit(IRBuilderBase &B, Type *Result, ArrayRef<Value *> Inputs,
-                      const Twine &Text, const Twine &Constraints,
-                      bool HasEffects = true) {
+                      const Twine &Text, const Twine &Constraints) {
   SmallVector<Type *> Types(
       map_range(Inputs, [](Value *V) { return V->getType(); }));
-  CallInst *Call =
-      B.CreateCall(InlineAsm::get(FunctionType::get(Result, Types, false),
-                                  Text.str(), Constraints.str(), HasEffects),
-                   Inputs);
+  CallInst *Call = B.CreateCall(
+      InlineAsm::get(FunctionType::get(Result, Types, false), Text.str(),
+                     Constraints.str(), /*hasSideEffects=*/true),
+      Inputs);
   Call->setDoesNotThrow();
   return Call;
 }
@@ -120,8 +119,10 @@ static void raiseShuffle(CallInst &Call, ArrayRef<Statement> All) {
   StringRef Old = codeOf(Call).getAsmString();
   std::string Text =
       Old.str().replace(S->Text.data() - Old.data(), S->Text.size(), Moves);
-  replace(Call, emit(B, Call.getType(), Inputs, Text,
-                     Twine(codeOf(Call).getConstraintString()) + ",r,r"));
+  CallInst *Rest = emit(B, Call.getType(), Inputs, Text,
+                        Twine(codeOf(Call).getConstraintString()) + ",r,r");
+  Rest->setConvergent();
+  replace(Call, Rest);
 }
 
 static SmallVector<CallInst *> callsOf(Function &F) {

@@ -21,7 +21,7 @@ static void chevrons() {
   GPU(Stream_t) Stream;
   (void)GPU(StreamCreate)(&Stream);
   LAUNCH(rows, 4, 32, 16, Stream);
-  rows<<<4, 32>>>(Buffer, Buffer, 1L << 40, 1L << 33, 1L << 34);
+  rows<<<4, 32>>>(Buffer, Buffer, 1L << 40, -(1L << 33), 1L << 34);
   rows<<<4, 32>>>(Buffer, Buffer, 0, 0, 0);
 }
 
