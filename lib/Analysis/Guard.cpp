@@ -14,6 +14,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "gpuidx/Analysis/Guard.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -61,22 +62,23 @@ bool Guard::isLikely(const Polynomial &NonNegative) {
   size_t Launches = NonNegative.constantTerm() > UINT16_MAX
                         ? LaunchProgram::EvenSamples
                         : LaunchProgram::Samples().size();
-  for (size_t Launch = 0; Launch < Launches; ++Launch) {
+  auto Holds = [&](size_t Launch, ArrayRef<NodeId> Negated) {
     Interval Sum{0, 0};
     for (const Polynomial::Term &T : NonNegative.terms()) {
       Interval Product{T.Coefficient, T.Coefficient};
       for (Variable V : T.Factors) {
         int64_t Sample = Program->samples(V)[Launch];
-        Product =
-            Product *
-            (Sample == plan::Overflow ? range(V) : Interval{Sample, Sample});
+        Int Value = is_contained(Negated, V) ? ~Sample : Sample;
+        Product = Product * (Sample == plan::Overflow ? range(V)
+                                                      : Interval{Value, Value});
       }
       Sum = Sum + Product;
     }
-    if (Sum.Lo < 0)
-      return false;
-  }
-  return true;
+    return Sum.Lo >= 0;
+  };
+  return all_of(seq(Launches), [&](size_t Launch) {
+    return Holds(Launch, {}) && (AnySign.empty() || Holds(Launch, AnySign));
+  });
 }
 
 /// Rewrites P >= 0 as a range of the sum of P's other terms, made positive.

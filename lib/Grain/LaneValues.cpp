@@ -339,6 +339,8 @@ std::optional<NodeId> Lanes::residue(const Polynomial &P, unsigned Modulus,
   Polynomial PerThread = P.cofactor(Id(Builtin::ThreadId));
   Polynomial Size = Polynomial::variable(Program.size({Builtin::BlockSize, 0}));
   NodeId Bits = Multiples(P.launchPart());
+  if (Program.constantValue(Bits).value_or(0) % Modulus)
+    return std::nullopt;
   for (Variable V : P.atoms()) {
     Polynomial Factor = P.cofactor(V);
     if (V == Id(Builtin::ThreadId) || V == Id(Builtin::GlobalId))

@@ -1,5 +1,6 @@
 gpuidx_add_library(GPUIdxVariants
   SOURCES
+    Family.cpp
     IdleRounds.cpp
     Loops.cpp
     Multipliers.cpp

@@ -85,6 +85,7 @@ static std::optional<Magic> asMagic(Instruction &I, LaunchValues &Launch,
 
 /// The divisor as the kernel has it, so that its remainders are known as such.
 static std::optional<NodeId> findDivisor(Function &F, NodeId Multiplier,
+                                         NodeId Times,
                                          IndexAnalysis &Analysis) {
   const LaunchProgram &P = Analysis.program();
   const plan::Node &Field = P[Multiplier];
@@ -92,15 +93,21 @@ static std::optional<NodeId> findDivisor(Function &F, NodeId Multiplier,
   auto Distance = [&](NodeId Id) {
     return std::abs(P[Id].Immediate - Field.Immediate);
   };
+  // LLVM may have made q * (pitch - d) of q * pitch - q * d.
+  SmallVector<Value *> Factors;
   for (Instruction &I : instructions(F))
-    for (unsigned Side = 0; Side < 2 && I.getOpcode() == Instruction::Mul;
-         ++Side)
-      if (std::optional<NodeId> Id = Analysis.node(I.getOperand(Side));
-          Id && Field.Op == Opcode::Argument && P[*Id].Op == Opcode::Argument &&
-          P[*Id].A == Field.A && P[*Id].Bits == Field.Bits &&
-          *Id != Multiplier && Distance(*Id) <= Nearby &&
-          (!Nearest || Distance(*Id) < Distance(*Nearest)))
-        Nearest = Id;
+    if (I.getOpcode() == Instruction::Mul)
+      for (Value *Factor : I.operands()) {
+        match(Factor, m_Sub(m_Value(), m_Value(Factor)));
+        Factors.push_back(Factor);
+      }
+  for (Value *Factor : Factors)
+    if (std::optional<NodeId> Id = Analysis.node(Factor);
+        Id && Field.Op == Opcode::Argument && P[*Id].Op == Opcode::Argument &&
+        P[*Id].A == Field.A && P[*Id].Bits == Field.Bits && *Id != Multiplier &&
+        *Id != Times && Distance(*Id) <= Nearby &&
+        (!Nearest || Distance(*Id) < Distance(*Nearest)))
+      Nearest = Id;
   return Nearest;
 }
 
@@ -132,7 +139,7 @@ static bool divideInstead(Instruction &I, const Magic &M,
       Op(Opcode::Add, Top, Op(Opcode::Shl, P.convert(*Times, 64), Number(32)));
   NodeId Power = Op(Opcode::Shl, Number(int64_t(1) << 32), Shift);
   NodeId Divisor =
-      findDivisor(*I.getFunction(), *Given, Analysis)
+      findDivisor(*I.getFunction(), *Given, *Times, Analysis)
           .value_or(Op(Opcode::UDiv,
                        Op(Opcode::Add, Power, Op(Opcode::Sub, Top, Number(1))),
                        Top));

@@ -11,6 +11,8 @@
 #include "gpuidx/Analysis/IndexAnalysis.h"
 #include "gpuidx/Rewrite/Cleanup.h"
 #include "gpuidx/Rewrite/Marks.h"
+#include "gpuidx/Rewrite/Quotients.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -201,6 +203,43 @@ std::optional<Version> gpuidx::specializeExponents(const Version &Base) {
     return std::nullopt;
   Version D = Base.fork("pow");
   if (D.take(Step::Specialize, [&] { return fixExponents(D); }))
+    return std::nullopt;
+  return D;
+}
+
+std::optional<Version> gpuidx::specializeNegativeShifts(const Version &Base) {
+  LaunchProgram &P = Base.program();
+  SmallSetVector<NodeId, 2> Shifts;
+  Guard Unchanged = Base.G;
+  IndexAnalysis Analysis(Base.kernel(), Unchanged, Assume::Nothing);
+  for (BinaryOperator *I : divisionsOf(Base.kernel())) {
+    Division D = *Division::match(I);
+    if (!D.Signed || !IndexAnalysis::isIndexType(I->getType()) ||
+        Analysis.node(I) || !Analysis.node(D.Divisor) ||
+        isa<Constant>(D.Divisor))
+      continue;
+    Polynomial Added = Analysis.form(D.Dividend).launchPart();
+    for (const Polynomial::Term &T : Added.terms())
+      if (T.Coefficient > 0 && T.Factors.size() == 1 &&
+          P[T.Factors[0]].Op == Opcode::Argument)
+        Shifts.insert(T.Factors[0]);
+  }
+  // An extent, as in (x + w) % w, is never negative.
+  for (BinaryOperator *I : divisionsOf(Base.kernel()))
+    if (std::optional<NodeId> Divisor = Analysis.node(I->getOperand(1)))
+      Shifts.remove(*Divisor);
+  if (Shifts.empty())
+    return std::nullopt;
+  Version D = Base.fork("signed");
+  NodeId Any = P.constant(0, 1);
+  for (NodeId Shift : Shifts) {
+    D.G.doubtSign(Shift);
+    Any = P.binary(
+        Opcode::Or, Any,
+        P.binary(Opcode::SignedLess, Shift, P.constant(0, P[Shift].Bits)));
+  }
+  D.G.setPurpose(purpose::NegativeShifts);
+  if (!D.G.requireTrue(Any))
     return std::nullopt;
   return D;
 }

@@ -19,6 +19,10 @@ std::optional<Version> specializeScales(const Version &Base);
 /// divisions, and without the branches for divisors that are special cases.
 std::optional<Version> specializeMultipliers(const Version &Base);
 
+/// If an argument is added to a signed dividend, a copy for the launches in
+/// which it is negative. All other variants assume that it is not.
+std::optional<Version> specializeNegativeShifts(const Version &Base);
+
 /// Puts constants for the launch values that the guard leaves one value.
 void replacePinned(Version &D);
 

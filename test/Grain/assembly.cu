@@ -1,7 +1,7 @@
 // clang-format off
 // Inline PTX that is understood does not stand in a grain's way.
 // RUN: %cuda-ir %s -o %t.ll
-// RUN: gpuidx-opt %t.ll --plan=%t.plan | llvm-dis | FileCheck %s
+// RUN: gpuidx-opt %t.ll --plan=%t.plan | FileCheck %s
 // RUN: gpuidx-opt %t.ll --plan=%t.plan --report -o /dev/null | FileCheck %s --check-prefix=WHY
 // RUN: %launches %s %t.ll -gpuidx-min-threads=1
 

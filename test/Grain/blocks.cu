@@ -1,7 +1,7 @@
 // clang-format off
 // Rows that a block or a warp reduces: a thread takes four neighbours.
 // RUN: %cuda-ir %s -o %t.ll
-// RUN: gpuidx-opt %t.ll --plan=%t.plan | llvm-dis | FileCheck %s
+// RUN: gpuidx-opt %t.ll --plan=%t.plan --arch=sm_90 --emit=asm | FileCheck %s
 // RUN: gpuidx-opt %t.ll --plan=%t.plan --report -o /dev/null | FileCheck %s --check-prefix=WHY
 // RUN: %launches %s %t.ll -gpuidx-min-threads=1
 // RUN: %hip-ir %s -o %t.hip.ll
@@ -24,10 +24,10 @@ INLINE float blockSum(float *part, float v) {
 }
 #define ALONG(x) for (int x = threadIdx.x; x < len; x += blockDim.x)
 
-// CHECK-LABEL: define {{.*}} @centred__gpuidx_block4_
-// CHECK: load <4 x float>
-// CHECK: shfl.sync.bfly.i32(i32 -1, i32 {{.*}}, i32 4, i32 6175)
-// CHECK: store <4 x float>
+// CHECK-LABEL: .entry centred__gpuidx_block4_
+// CHECK: ld.global.v4
+// CHECK: shfl.sync.bfly.b32 {{.*}}, 4, 6175, -1;
+// CHECK: st.global.v4
 // LAUNCH: centred 3 256 buf:f32:3000 buf:f32:3000 i32:$n n=4,252,256,1000 => block4
 // LAUNCH: centred 3 $n buf:f32:3000 buf:f32:3000 i32:1000 n=512,1024 => block4
 // LAUNCH: centred 3 256 buf:f32:3000 buf:f32:3000 i32:$n n=1,998 => narrow|none
@@ -45,8 +45,8 @@ KERNEL centred(float *out, const float *in, int len) {
 }
 
 // The row waits in shared memory.
-// CHECK-LABEL: define {{.*}} @cached__gpuidx_block4_
-// CHECK: store <4 x float> {{.*}}, align 16
+// CHECK-LABEL: .entry cached__gpuidx_block4_
+// CHECK: st.shared.v4
 // LAUNCH: cached 3 256 buf:f32:3000 buf:f32:3000 i32:1000 shared=4128 => block4
 extern __shared__ float dynamic[];
 KERNEL cached(float *out, const float *in, int len) {

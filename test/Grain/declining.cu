@@ -95,7 +95,7 @@ KERNEL strided_axis(int *out, const int *in) {
 }
 
 // CHECK-LABEL: kernel writes_first
-// CHECK: no grain: its threads write to memory before they combine their values
+// CHECK: no variant '{{[a-z0-9]+}}': its threads write to memory before they combine their values
 KERNEL writes_first(int *out, int *in) {
   TREE(in[ID]++, s[t] += s[t + k], __syncthreads())
   if (t == 0)
@@ -103,7 +103,7 @@ KERNEL writes_first(int *out, int *in) {
 }
 
 // CHECK-LABEL: kernel leaves_early
-// CHECK: no grain: some threads leave before the others combine their values
+// CHECK: no variant '{{[a-z0-9]+}}': some threads leave before the others combine their values
 KERNEL leaves_early(int *out, const int *in, int n) {
   if (ID >= n)
     return;
@@ -113,7 +113,7 @@ KERNEL leaves_early(int *out, const int *in, int n) {
 }
 
 // CHECK-LABEL: kernel subtracts
-// CHECK: no grain: its threads cooperate, but not in a reduction that is known
+// CHECK: no variant '{{[a-z0-9]+}}': its threads cooperate, but not in a reduction that is known
 KERNEL subtracts(int *out, const int *in) {
   TREE(in[ID], s[t] -= s[t + k], __syncthreads())
   if (t == 0)
@@ -121,7 +121,7 @@ KERNEL subtracts(int *out, const int *in) {
 }
 
 // CHECK-LABEL: kernel races
-// CHECK: no grain: its threads cooperate, but not in a reduction that is known
+// CHECK: no variant '{{[a-z0-9]+}}': its threads cooperate, but not in a reduction that is known
 KERNEL races(int *out, const int *in) {
   TREE(in[ID], s[t] += s[t + k], if (k > 32) __syncthreads())
   if (t == 0)
@@ -129,7 +129,7 @@ KERNEL races(int *out, const int *in) {
 }
 
 // CHECK-LABEL: kernel misses_one
-// CHECK: no grain: its threads cooperate, but not in a reduction that is known
+// CHECK: no variant '{{[a-z0-9]+}}': its threads cooperate, but not in a reduction that is known
 KERNEL misses_one(int *out, const int *in) {
   TREE(in[ID], if (t + k != 255) s[t] += s[t + k], __syncthreads())
   if (t == 0)
@@ -137,7 +137,7 @@ KERNEL misses_one(int *out, const int *in) {
 }
 
 // CHECK-LABEL: kernel all_use_it
-// CHECK: no grain: its threads cooperate, but not in a reduction that is known
+// CHECK: no variant '{{[a-z0-9]+}}': its threads cooperate, but not in a reduction that is known
 KERNEL all_use_it(int *out, const int *in) {
   TREE(in[ID], s[t] += s[t + k], __syncthreads())
   out[ID] = s[0];
@@ -145,7 +145,7 @@ KERNEL all_use_it(int *out, const int *in) {
 
 // Only the warps beyond n may leave.
 // CHECK-LABEL: kernel tail_leaves
-// CHECK: no grain: some threads leave before the others combine their values
+// CHECK: no variant '{{[a-z0-9]+}}': some threads leave before the others combine their values
 KERNEL tail_leaves(int *out, const int *in, int n, int inside, int beyond) {
   int v = 0, leaves = beyond;
   if (ID < n)

@@ -11,7 +11,7 @@
 // RUN: %{other} --offload-arch=gfx1100 | %{report} - | FileCheck %s --check-prefix=YES
 // RUN: %{other} --offload-arch=gfx1100 -mwavefrontsize64 | %{report} - | FileCheck %s --check-prefix=NO
 // YES: variant 'warp256'
-// NO: no grain: its GPU may have no shuffle across a whole warp
+// NO: no variant 'warp': its GPU may have no shuffle across a whole warp
 
 #include "device.h"
 

@@ -1,7 +1,7 @@
 // clang-format off
 // What each lane can keep for itself, and what a run of lanes can share.
 // RUN: %cuda-ir %s -o %t.ll
-// RUN: gpuidx-opt %t.ll --plan=%t.plan -gpuidx-min-threads=1 | llvm-dis | FileCheck %s
+// RUN: gpuidx-opt %t.ll --plan=%t.plan -gpuidx-min-threads=1 | FileCheck %s
 // RUN: %launches %s %t.ll -gpuidx-min-threads=1
 // RUN: %hip-ir %s -o %t.hip.ll
 // RUN: %launches %s %t.hip.ll -gpuidx-min-threads=1
@@ -70,7 +70,8 @@ KERNEL in_pairs(int *out, const int *in, u32 n, u32 pitch) {
 }
 
 // Lanes come to the store of 0 together, and one by one.
-// LAUNCH: padded 2,3 64 buf:i32:384 buf:i32:384 i32:$n i32:1 n=0,1,64,70 => narrow_grain4
+// LAUNCH: padded 2,3 64 buf:i32:384 buf:i32:384 i32:$n i32:1 n=1,70 => narrow_grain4
+// LAUNCH: padded 2,3 64 buf:i32:384 buf:i32:384 i32:$n i32:1 n=0,64 => narrow_rows4
 KERNEL padded(int *out, const int *in, int margin, int wanted) {
   int at = blockIdx.y * 128 + ID;
   if (blockIdx.y == wanted && in[1] != -1 && ID % 100 >= margin)

@@ -62,6 +62,30 @@ TEST(Plan, ExactArithmetic) {
                   at(64, Op, Other, Overflow) == Overflow);
 }
 
+TEST(Plan, CountsBits) {
+  EXPECT_EQ(at(32, Opcode::PopCount, -1), 32);
+  EXPECT_EQ(at(64, Opcode::PopCount, 0x505), 4);
+  EXPECT_EQ(at(32, Opcode::LeadingZeros, -1), 0);
+  EXPECT_EQ(at(32, Opcode::LeadingZeros, 0), 32);
+  EXPECT_EQ(at(64, Opcode::LeadingZeros, 5), 61);
+}
+
+TEST(Plan, WideMultipliers) {
+  std::vector<int64_t> Edges{INT64_MAX, 7, 641, 1000000007};
+  for (unsigned Bit = 1; Bit < 63; ++Bit)
+    for (int64_t Step : {-1, 0, 1})
+      Edges.push_back((1LL << Bit) + Step);
+  for (int64_t D : Edges) {
+    __uint128_t Multiplier = uint64_t(at(64, Opcode::WideMultiplier, D));
+    int64_t Shift = 64 - at(64, Opcode::LeadingZeros, D - 1),
+            Last = INT64_MAX / D * D;
+    std::vector<int64_t> Dividends = Edges;
+    Dividends.insert(Dividends.end(), {0, Last - 1, Last});
+    for (int64_t X : Dividends)
+      ASSERT_EQ(int64_t(Multiplier * X * 2 >> 64 >> Shift), X / D);
+  }
+}
+
 TEST(Plan, MagicNumbers) {
   Random R(1); // NOLINT(bugprone-random-generator-seed): must repeat.
   constexpr int64_t Limit = 1LL << 31;

@@ -1,39 +1,52 @@
 // clang-format off
 // A launch that fails one condition keeps what does not rest on it.
 // RUN: %cuda-ir %s -o %t.ll
-// RUN: gpuidx-opt %t.ll --plan=%t.plan | llvm-dis | FileCheck %s
+// RUN: gpuidx-opt %t.ll --plan=%t.plan | FileCheck %s
 // RUN: %launches %s %t.ll -gpuidx-min-threads=1
+// RUN: %launches %s %t.ll --prefix=NVPTX
 // RUN: %hip-ir %s -o %t.hip.ll
 // RUN: %launches %s %t.hip.ll -gpuidx-min-threads=1
 
 #include "device.h"
 
-// CHECK-LABEL: define {{.*}} @view__gpuidx_wide_rows4_
-// CHECK: mulhi.ui
-// CHECK: load <4 x i32>
 // CHECK-LABEL: define {{.*}} @view__gpuidx_huge_
 // CHECK-NOT: {{ [su](div|rem) }}
 // CHECK: mulhi.ull
+// CHECK-LABEL: define {{.*}} @view__gpuidx_wide_rows4_
+// CHECK: mulhi.ui
+// CHECK: load <4 x i32>
 // LAUNCH: view 2 64 buf:i32:120 buf:i32:120 i64:120 i64:0 i64:8 i64:8 i64:1 => dense_vec4
 // LAUNCH: view 2 64 buf:i32:120 buf:i32:120 i64:120 i64:112 i64:8 i64:-8 i64:1 => wide_rows4
 // LAUNCH: view 2 64 buf:i32:120 buf:i32:120 i64:120 i64:7 i64:8 i64:8 i64:-1 => wide_grain4
-// LAUNCH: view 2 64 buf:i32:120 buf:i32:4294967500 i64:120 i64:4294967296 i64:8 i64:12 i64:1 => wide_rows4
+// LAUNCH: view 2 64 buf:i32:120 buf:i32:4294967500 i64:120 i64:4294967296 i64:8 i64:12 i64:1 blocks=last => wide_rows4
 // LAUNCH: view 8388609 256 buf:i32:2147483904 buf:i32:999 i64:2147483904 i64:0 i64:$n i64:0 i64:1 blocks=last n=1,3,512,999 => huge
 KERNEL view(int *out, const int *in, i64 n, i64 start, i64 w, i64 sy, i64 sx) {
   if (i64 i = globalId(); i < n)
     out[i] = in[start + i / w * sy + i % w * sx];
 }
 
-// A negative dividend goes to the division.
-// LAUNCH: shifted 1 64 buf:i64:64 i64:$n i64:7 n=-9223372036854775807,-4294967330,4294967296,9223372036854775000 => huge
-// LAUNCH: shifted 1 64 buf:i64:64 i64:9223372036854775000 i64:$n n=1,2,4294967297,9223372036854775807 => huge
-// LAUNCH: shifted 1 64 buf:i64:64 i64:4294967296 i64:-7 => none
+// A negative dividend goes to the division. On AMDGPU that test costs too much.
+// NVPTX: shifted 1 64 buf:i64:64 i64:$n i64:7 n=-9223372036854775807,-4294967330,4294967296,9223372036854775000 => huge
+// NVPTX: shifted 1 64 buf:i64:64 i64:9223372036854775000 i64:$n n=1,2,4294967297,9223372036854775807 => huge
+// NVPTX: shifted 1 64 buf:i64:64 i64:4294967296 i64:-7 => none
 KERNEL shifted(i64 *out, i64 origin, i64 d) {
   i64 x = origin + globalId();
   out[ID] = x / d ^ x % d;
 }
 
+// CHECK-LABEL: define {{.*}} @roll__gpuidx_signed_narrow_
+// CHECK-NOT: {{ [su](div|rem) }}
+// CHECK: mulhi.ui
+// LAUNCH: roll 2 64 buf:i32:120 buf:i32:120 i32:120 i32:$n n=0,7,500 => narrow.*
+// LAUNCH: roll 2 64 buf:i32:120 buf:i32:120 i32:120 i32:$n n=-1,-120,-500,-2147483647 => signed_narrow.*
+// LAUNCH: roll 2 64 buf:i32:120 buf:i32:120 i32:120 i32:-2147483648 => none
+KERNEL roll(int *out, const int *in, int n, int by) {
+  if (int t = ID; t < n)
+    out[t] = in[((t + by) % n + n) % n];
+}
+
 // CHECK-LABEL: define {{.*}} @slice__gpuidx_merged_rows4_
+// CHECK: lanes.apart:
 // CHECK: mulhi.ui
 // CHECK-NOT: mulhi.ui
 // CHECK: load <4 x i32>
@@ -47,3 +60,7 @@ KERNEL slice(int *out, const int *in, i64 n, Layout l) {
     out[i] = in[i % l.extent[0] + y % l.extent[1] * l.stride[0] + z % l.extent[2] * l.stride[1] +
                 z / l.extent[2] * l.stride[2]];
 }
+
+// What is added is the divisor, so no launch has it negative.
+// CHECK-NOT: @previous__gpuidx_signed
+KERNEL previous(int *out, const int *in, int n) { out[ID] = in[(ID - 1 + n) % n]; }

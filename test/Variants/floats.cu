@@ -1,7 +1,7 @@
 // clang-format off
 // Floats that are launch values: as scales of coordinates, and in divisions.
 // RUN: %cuda-ir %s -o %t.ll
-// RUN: gpuidx-opt %t.ll --plan=%t.plan -gpuidx-grain=1 | llvm-dis | FileCheck %s
+// RUN: gpuidx-opt %t.ll --plan=%t.plan -gpuidx-grain=1 | FileCheck %s
 // RUN: %launches %s %t.ll -gpuidx-grain=1
 // RUN: %hip-ir %s -o %t.hip.ll
 // RUN: %launches %s %t.hip.ll -gpuidx-grain=1
@@ -27,7 +27,7 @@ KERNEL shrunk(int *out, int d, float factor) {
 }
 
 // CHECK-LABEL: define {{.*}} @averaged__gpuidx_narrow_
-// CHECK: icmp {{eq|ne}} i32 %planned{{[0-9]*}}, -1
+// CHECK: br i1 {{.*}}, !prof
 // CHECK: fdiv
 // LAUNCH: averaged 1 64 buf:f32:64 i32:$n f32:0.7 n=1,3,7,16777217 => narrow
 // LAUNCH: averaged 1 64 buf:f32:64 i32:3 f32:1e$n n=-45,-38,-19,-18,18,19,38 => narrow
@@ -42,11 +42,11 @@ KERNEL normalized(double *out, int count) {
   out[ID] *= 1 / __builtin_sqrt(count) * (ID / count + 1);
 }
 
-// The host cannot know how the device would approximate it.
-// CHECK-LABEL: define {{.*}} @approximate__gpuidx_narrow_
-// CHECK-NOT: , -1
+// The host has no fused sum.
+// CHECK-LABEL: define {{.*}} @fused__gpuidx_narrow_
+// CHECK-NOT: br i1
 // CHECK: ret void
-KERNEL approximate(float *out, int count, float gain) {
-#pragma clang fp reciprocal(on)
-  out[ID] *= count / gain * (ID / count + 1);
+// LAUNCH: fused 1 64 buf:f32:64 i32:3 f32:0.7 => narrow
+KERNEL fused(float *out, int count, float gain) {
+  out[ID] *= (count * gain + 1) / gain * (ID / count + 1);
 }

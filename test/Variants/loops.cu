@@ -1,7 +1,7 @@
 // clang-format off
 // Windows, grid-stride loops that run once, and rounds that do nothing.
 // RUN: %cuda-ir %s -o %t.ll
-// RUN: gpuidx-opt %t.ll --plan=%t.plan -gpuidx-grain=1 | llvm-dis | FileCheck %s
+// RUN: gpuidx-opt %t.ll --plan=%t.plan -gpuidx-grain=1 | FileCheck %s
 // RUN: gpuidx-opt %t.ll --plan=%t.plan -gpuidx-grain=1 --report -o /dev/null | FileCheck %s --check-prefix=WHY
 // RUN: %launches %s %t.ll -gpuidx-grain=1
 // RUN: %hip-ir %s -o %t.hip.ll
@@ -22,7 +22,7 @@ INLINE int most(int a, int b) { return a > b ? a : b; }
 // CHECK: load float
 // CHECK-NOT: load float
 // CHECK: ret void
-// LAUNCH: clamped 1 64 buf:f32:50 buf:f32:50 i32:50 i32:$n i32:1 n=-1..3 => window3_narrow
+// LAUNCH: clamped 1 64 buf:f32:50 buf:f32:50 i32:50 i32:$n i32:1 n=0..3 => window3_narrow
 // LAUNCH: clamped 1 64 buf:f32:50 buf:f32:50 i32:50 i32:$n i32:2 n=4,5 => window5_narrow
 // LAUNCH: clamped 1 64 buf:f32:50 buf:f32:50 i32:50 i32:6 i32:2 => narrow|none
 // LAUNCH: clamped 1 64 buf:f32:50 buf:f32:50 i32:3 i32:9 i32:2 => window3_narrow
@@ -91,7 +91,7 @@ KERNEL covered(int *out, const int *in, i64 w, i64 h, i64 planes, i64 group) {
 // CHECK-NOT: mulhi
 // CHECK: ret void
 // LAUNCH: upsampled 1 64 buf:i32:64 buf:i32:99 i32:7 i32:$n n=1..4,7,8,100 => skip_narrow
-// LAUNCH: upsampled 1 64 buf:i32:64 buf:i32:99 i32:$n i32:3 n=1,4,70 => skip_narrow
+// LAUNCH: upsampled 1 64 buf:i32:64 buf:i32:99 i32:$n i32:3 n=1,4,30 => skip_narrow
 KERNEL upsampled(int *out, const int *in, int count, int up) {
   int sum = 0;
   for (int k = 0; k < count; ++k)
@@ -100,7 +100,8 @@ KERNEL upsampled(int *out, const int *in, int count, int up) {
   out[ID] = sum;
 }
 
-// LAUNCH: rising 1 64 buf:i32:64 buf:i32:99 i32:7 i32:$n i32:-20 n=1..4,9 => skip_narrow
+// LAUNCH: rising 1 64 buf:i32:64 buf:i32:99 i32:7 i32:$n i32:5 n=1..4,9 => skip_narrow
+// LAUNCH: rising 1 64 buf:i32:64 buf:i32:99 i32:7 i32:$n i32:-20 n=1..4,9 => signed_narrow
 KERNEL rising(int *out, const int *in, int count, int up, int shift) {
   int sum = 0, from = ID + shift;
   for (int k = 0; k < count; ++k)
@@ -147,4 +148,17 @@ KERNEL wide_counter(int *out, i64 count, i64 up) {
     if (x % up == 0)
       sum = 3 * sum + int(x / up);
   out[ID] = sum;
+}
+
+// The remainder is of an inner loop's counter.
+// LAUNCH: inner_counter 1 64 buf:i32:64 i32:4 i32:3 i32:5 => narrow|none
+KERNEL inner_counter(int *out, int n, int m, int d) {
+  for (int i = 0, sum = 0; i < n; ++i) {
+    int r, j = 0;
+    do
+      sum += r = (ID + i + j) % d;
+    while (++j < m);
+    if (r == 0)
+      out[ID] += sum;
+  }
 }

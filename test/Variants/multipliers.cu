@@ -1,7 +1,7 @@
 // clang-format off
 // Divisions that their author wrote with multipliers.
 // RUN: %cuda-ir %s -o %t.ll
-// RUN: gpuidx-opt %t.ll --plan=%t.plan | llvm-dis | FileCheck %s
+// RUN: gpuidx-opt %t.ll --plan=%t.plan | FileCheck %s
 // RUN: %launches %s %t.ll -gpuidx-min-threads=1
 // RUN: %hip-ir %s -o %t.hip.ll
 // RUN: %launches %s %t.hip.ll -gpuidx-min-threads=1

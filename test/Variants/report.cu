@@ -28,7 +28,7 @@
 // LAUNCH: repeat 3455 256 buf:i32:999 buf:i32:999 i64:999 i64:8 => narrow
 // HIP: variant 'narrow' has 32-bit indices, for launches with up to 2^30 elements
 // BYTES: repeat 1 64 buf:i32:64 buf:i32:64 i64:1073000000 i64:8 => narrow
-// BYTES: repeat 4194305 256 buf:i32:1073742080 buf:i32:134217760 i64:1073742080 i64:8 blocks=last => none
+// BYTES: repeat 4194305 256 buf:i32:1073742080 buf:i32:134217760 i64:1073742080 i64:8 blocks=last => wide_rows4
 KERNEL repeat(int *out, const int *in, i64 n, i64 d) {
   if (i64 i = globalId(); i < n)
     out[i] = in[i / d];
@@ -39,7 +39,7 @@ KERNEL repeat(int *out, const int *in, i64 n, i64 d) {
 // CHECK: variant 'narrow' {{.*}} up to 2^31 elements, products of sizes below 2^31
 // CHECK: wide when a launch has {{.*}}products of sizes below 2^31
 // LAUNCH: resize 181 256 buf:i32:46336 buf:i32:46336 i64:46336 i64:46336 blocks=last => narrow
-// LAUNCH: resize 182 256 buf:i32:46592 buf:i32:46592 i64:46592 i64:46592 blocks=last => none
+// LAUNCH: resize 182 256 buf:i32:46592 buf:i32:46592 i64:46592 i64:46592 blocks=last => huge
 KERNEL resize(int *out, const int *in, i64 n, i64 m) {
   if (i64 i = globalId(); i < n)
     out[i] = in[i * m / n];

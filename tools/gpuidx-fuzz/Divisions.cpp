@@ -66,7 +66,7 @@ void Generator::negativeDividend(const Val &Index) {
   if (R.percent(50))
     std::tie(Row, Own) = X.divRem(Index, Extents[0]);
   Val Shift = X.listed({1, 2, 5, 64, 1000, 0, -3, 1 << 30});
-  Val At = R.percent(80) ? X.sub(Own, Shift) : X.sub(Shift, Own);
+  Val At = R.percent(30) ? X.add(Own, X.listed({3, 0, -1, -5, -64, -1000, -(1 << 30)})) : R.percent(80) ? X.sub(Own, Shift) : X.sub(Shift, Own);
   Val Divisor = R.percent(50) ? Extents[0] : X.listed({1, 2, 3, 4, 7, 64, -3});
   Val Quotient = E.binary("sdiv", At, Divisor),
       Rest = E.binary("srem", At, Divisor);

@@ -32,6 +32,8 @@ public:
 
   /// Records what holds in every launch, and so needs no test.
   void know(NodeId Id, Interval Range);
+  /// From now on, a condition is likely only if it is so with Id negative too.
+  void doubtSign(NodeId Id) { AnySign.push_back(Id); }
   /// Labels the conditions that are added from now on.
   void setPurpose(llvm::StringRef Text) { Purpose = Text; }
 
@@ -107,6 +109,7 @@ private:
   llvm::StringRef Purpose;
   llvm::DenseMap<NodeId, Interval> Given, Assumed, Ranges;
   std::map<NodeId, Operands> Operators;
+  llvm::SmallVector<NodeId, 2> AnySign;
   std::vector<Change> Log;
   uint64_t ChangesEverMade = 0;
 };

@@ -35,6 +35,7 @@ constexpr StringLiteral Rank = "rank";
 constexpr StringLiteral FewRounds = "short loops";
 constexpr StringLiteral OneRound = "a grid that covers the work";
 constexpr StringLiteral LargeDividends = "divisions past 31 bits";
+constexpr StringLiteral NegativeShifts = "a negative shift";
 constexpr StringLiteral UsualDivisors = "divisors that are no special case";
 constexpr StringLiteral Multipliers = "multipliers that divide exactly";
 constexpr StringLiteral UnitSteps = "unit steps";

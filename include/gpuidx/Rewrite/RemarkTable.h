@@ -113,7 +113,7 @@ MISSING(
     FewLaunches,
     "a grain takes its large launches, and the others would gain too little");
 MISSING(RareLaunches, "it would be large, and is only for misaligned arrays, "
-                      "high ranks or unusual exponents");
+                      "high ranks, negative shifts or unusual exponents");
 MISSING(NoRoomForParameters, "the kernel has no room for more parameters");
 MISSING(TooManyAxes, "an index has more than 12 axes, or too many terms");
 MISSING(UnknownIndex, "an address follows from a division, but is not known as "
