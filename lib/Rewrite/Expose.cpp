@@ -54,7 +54,7 @@ void gpuidx::exposeIndices(Function &Copy, const Target &T) {
     if (InlineFunctionInfo Added; InlineFunction(*Call, Added).isSuccess())
       append_range(Calls, Added.InlinedCallSites);
   }
-  T.raiseAssembly(Copy);
+  T.raiseAssembly(Copy, /*Shuffles=*/false);
 }
 
 void gpuidx::keepLoadsBehindWaits(Function &Copy, const Target &T) {

@@ -3,21 +3,47 @@
 //   x % d            =  x - (x / d) * d
 //   (x / a) / b      =  x / (a * b)
 //   (x % (a*b)) / a  =  x / a - b * (x / (a * b))
+//   (4x + k) / 4d    =  4x / 4d                      for k in [0, 4)
 //   c ? x : y        =  c * x + (1 - c) * y          for a launch value c
 //
 // So a strided offset is i * s_0 plus one multiple of each quotient, the
 // quotients do not wait for each other, and an index that is split and joined
-// again is just that index. Proof: test/Proofs/offsets.smt2.
+// again is just that index. Proof: test/Proofs/offsets.smt2 and runs.smt2.
 //
 //===----------------------------------------------------------------------===//
 
 #include "LinearEmitter.h"
+#include "gpuidx/Rewrite/Marks.h"
 #include "gpuidx/Rewrite/Simplify.h"
 
 using namespace llvm;
 using namespace gpuidx;
 
 static constexpr unsigned SumsRemembered = 32;
+/// A longer run would save little more, and fit fewer rows.
+static constexpr Int LongestRun = 4;
+
+Polynomial LinearEmitter::startOfRun(const Polynomial &Dividend,
+                                     const Polynomial &Divisor) {
+  Guard &G = Analysis.guard();
+  Int Run = LongestRun;
+  for (const Polynomial::Term &T : Dividend.terms())
+    while (!T.Factors.empty() && T.Coefficient % Run)
+      Run /= 2;
+  Int Place = Dividend.constantTerm() & (Run - 1);
+  if (!Place || !G.onHost() || Divisor.asConstant())
+    return Dividend;
+  MetRun = true;
+  if (!SharesRuns)
+    return Dividend;
+  LaunchProgram &Program = G.program();
+  NodeId Left = Program.binary(Opcode::And, Program.wrapping(Divisor, 64),
+                               Program.constant(int64_t(Run - 1)));
+  StringRef Before = G.setPurpose(purpose::WholeRuns);
+  bool Whole = G.require(Polynomial::variable(Left), {0, 0}, Assume::Anything);
+  G.setPurpose(Before);
+  return Whole ? Dividend - Place : Dividend;
+}
 
 Polynomial LinearEmitter::expandQuotient(const Atom &A) {
   Guard &G = Analysis.guard();
@@ -49,7 +75,9 @@ Polynomial LinearEmitter::expandQuotient(const Atom &A) {
   if (const Atom *Q = Inner(Dividend, Atom::Quotient))
     if (AreSmall({Q->Divisor, A.Divisor, Q->Divisor * A.Divisor}))
       return Quotient(Q->Dividend, Q->Divisor * A.Divisor);
-  return Dividend.isValid() ? Quotient(Dividend, A.Divisor) : Dividend;
+  return Dividend.isValid()
+             ? Quotient(startOfRun(Dividend, A.Divisor), A.Divisor)
+             : Dividend;
 }
 
 Polynomial LinearEmitter::expandAtom(Variable V) {

@@ -19,6 +19,9 @@ public:
   /// Whether quotients of quotients are joined, which limits products of
   /// divisors.
   bool JoinsQuotients = true;
+  /// Whether a run of dividends shares the quotient of its first, which needs
+  /// divisors that are multiples of its length; and whether one was met.
+  bool SharesRuns = false, MetRun = false;
 
   /// The same value with no remainders, and on the host with no quotients of
   /// quotients and no selects on launch values. Invalid if that is too long.
@@ -34,6 +37,7 @@ public:
 private:
   Polynomial expandAtom(Variable V);
   Polynomial expandQuotient(const Atom &A);
+  Polynomial startOfRun(const Polynomial &Dividend, const Polynomial &Divisor);
   Polynomial withPinnedValues(Polynomial P);
   Polynomial globalId(unsigned Dim);
   llvm::Value *atomValue(llvm::IRBuilderBase &B, Variable V);

@@ -32,6 +32,7 @@ public:
             [this](function_ref<bool()> P) { return proves(P); }),
         Addresses(Analysis, Low, Report, Arrays) {
     Low.linear().JoinsQuotients = !Addresses.areWide();
+    Low.linear().SharesRuns = Arrays && Arrays->Runs;
     for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F))
       for (Instruction &I : *Block)
         Original.insert(&I);
@@ -39,6 +40,7 @@ public:
 
   void narrowAll();
   bool narrowDivisions();
+  bool metRun() { return Low.linear().MetRun; }
 
 private:
   bool proves(function_ref<bool()> Proof, bool MayAssume = true);
@@ -325,7 +327,10 @@ bool Narrower::narrowDivisions() {
 
 void gpuidx::narrowIndices(Function &F, Guard &G, Assume How, Remarks &Report,
                            Layouts *Arrays) {
-  Narrower(F, G, How, Report, Arrays).narrowAll();
+  Narrower Pass(F, G, How, Report, Arrays);
+  Pass.narrowAll();
+  if (Arrays)
+    Arrays->HasRuns = Pass.metRun();
 }
 
 bool gpuidx::narrowDivisions(Function &F, Guard &G, Remarks &Report) {

@@ -80,6 +80,19 @@ bool gpuidx::isLongOnlyInX(Function &F, const Target &T) {
   });
 }
 
+/// A copy of V for reductions, if its assembly may hold shuffles.
+static std::optional<Version> withShufflesRaised(const Version &V) {
+  if (none_of(instructions(V.kernel()), [&](Instruction &I) {
+        auto *Call = dyn_cast<CallInst>(&I);
+        return Call && Call->isInlineAsm() &&
+               V.target().classify(*Call) == Assembly::Unknown;
+      }))
+    return std::nullopt;
+  Version Raised = V.fork("");
+  V.target().raiseAssembly(Raised.kernel(), /*Shuffles=*/true);
+  return Raised;
+}
+
 namespace {
 
 /// Makes a family from its most general variant to its most specific, so that
@@ -105,6 +118,7 @@ private:
   std::vector<Version> denseVersions(const Layouts &Arrays);
   void addWide(const Version &Narrow);
   void addMerged(Cost Best);
+  void addRuns(const Cost &General, Cost Best);
 
   Version Base;
   Scope Kind;
@@ -150,10 +164,12 @@ bool Proposer::addGrain(std::optional<Version> V, unsigned Priority,
 }
 
 void Proposer::addGrains(const Version &Narrow, Cost &Instead) {
-  bool Cooperate = threadsCooperate(Base.kernel(), Base.target());
+  std::optional<Version> Raised = withShufflesRaised(Base);
+  const Version &Whole = Raised ? *Raised : Base;
+  bool Cooperate = threadsCooperate(Whole.kernel(), Whole.target());
   if (Cooperate || loopsAlongRows(Base.kernel(), Base.program())) {
     // Each is for its own block sizes.
-    std::vector<Version> All = grainReduction(Base);
+    std::vector<Version> All = grainReduction(Whole);
     for (Version &V : reverse(All)) {
       Cost Ungrained = Instead;
       addGrain(std::move(V), AnyStrides, Ungrained);
@@ -265,6 +281,15 @@ void Proposer::addMerged(Cost Best) {
     addGrain(grainElementwise(V, Dealing::Rows), SomeDense, Best);
 }
 
+void Proposer::addRuns(const Cost &General, Cost Best) {
+  Version V = Base.fork("runs");
+  V.Arrays.Runs = true;
+  V.advance(Step::Narrow);
+  if (!Grained.empty() && !threadsCooperate(V.kernel(), V.target()))
+    addGrain(grainElementwise(V, Dealing::Strided), WholeRows, Best);
+  addPlain(std::move(V), WholeRows, General);
+}
+
 std::vector<Candidate> Proposer::propose() {
   Base.advance(Step::Rebase);
   Version Narrow = Base.fork("narrow");
@@ -284,6 +309,7 @@ std::vector<Candidate> Proposer::propose() {
   else
     Base.refuse(remark::nograin::SwitchedOff, "grain");
   bool Merges = Kind == Scope::General && Narrow.Arrays.MostQuotients >= 3;
+  bool HasRuns = Narrow.Arrays.HasRuns && Kind != Scope::Fallbacks;
   if (Kind == Scope::General && hasQuotients(Narrow)) {
     auto Own = std::ptrdiff_t(Grained.size());
     addWide(Narrow);
@@ -291,6 +317,8 @@ std::vector<Candidate> Proposer::propose() {
   }
   addPlain(std::move(Narrow), NarrowOnly, Original);
   Cost General = Plain.empty() ? Original : Plain.back().Estimate;
+  if (HasRuns)
+    addRuns(General, Best);
   if (Merges)
     addMerged(Best);
   for (Version &V : Dense) {

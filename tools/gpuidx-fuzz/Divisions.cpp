@@ -100,6 +100,26 @@ void Generator::negativeDividend(const Val &Index) {
   write(Index, pick(R.percent(60) ? X.add(Row, Quotient) : Row, Rest));
 }
 
+/// A thread takes several neighbours, and splits the index of each.
+void Generator::ownRuns(const Val &Index) {
+  int Run = R.oneOf({2, 4, 4, 4, 8, 3, 6});
+  Val First = X.mul(Index, X.number(Run)), Row = X.number(0), Column = Row;
+  if (R.percent(30))
+    First = X.add(First, R.percent(50) ? X.number(R.oneOf({1, 2, 4, -4})) : X.listed({0, 4, 1}));
+  Val Width = X.listed({4, 8, 12, 100, 2, 6, 3}), Height = X.listed({4, 1, 3, 8});
+  int Axes = R.between(0, 2);
+  for (int Place = 0; Place < Run; ++Place) {
+    Val At = X.add(First, X.number(Place));
+    auto [Y, Own] = X.divRem(At, Width);
+    if (Axes)
+      Y = Axes == 1 ? X.divRem(Y, Height).second
+                    : X.divRem(X.divRem(At, X.mul(Width, Height)).second, Height).first;
+    Row = X.add(Row, Y);
+    Column = X.add(Column, X.mul(Own, X.number(Place + 1)));
+  }
+  write(Index, pick(Row, Column));
+}
+
 /// Neighbours on a torus.
 void Generator::periodic(const Val &Index) {
   std::vector<Val> Own = unravel(Index);

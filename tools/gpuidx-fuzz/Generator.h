@@ -65,6 +65,7 @@ private:
   void spelledRemainders(const Val &Index);
   void negativeDividend(const Val &Index);
   void periodic(const Val &Index);
+  void ownRuns(const Val &Index);
   void steppedRemainder(const Val &Index);
   void ownFastPath(const Val &Index);
   void ownMultiplier(const Val &Index);

@@ -4,6 +4,7 @@
 #define GPUIDX_ANALYSIS_GUARD_H
 
 #include "gpuidx/Analysis/LaunchProgram.h"
+#include <utility>
 
 namespace gpuidx {
 
@@ -34,8 +35,10 @@ public:
   void know(NodeId Id, Interval Range);
   /// From now on, a condition is likely only if it is so with Id negative too.
   void doubtSign(NodeId Id) { AnySign.push_back(Id); }
-  /// Labels the conditions that are added from now on.
-  void setPurpose(llvm::StringRef Text) { Purpose = Text; }
+  /// Labels the conditions that are added from now on. Returns the old label.
+  llvm::StringRef setPurpose(llvm::StringRef Text) {
+    return std::exchange(Purpose, Text);
+  }
 
   /// The values that are possible when the guard holds.
   Interval range(NodeId Id);

@@ -21,6 +21,10 @@ struct Layouts {
   bool MayReachBack = false;
   /// In: build offsets in 64 bits, so that strides and offsets may be anything.
   bool WideOffsets = false;
+  /// In: a thread's neighbouring elements share their quotients.
+  bool Runs = false;
+  /// Out: whether they could.
+  bool HasRuns = false;
   /// Out: for each array, in order of first use, whether it is written.
   llvm::SmallVector<bool> Written;
   /// Out: why some array that was to be dense never can be.

@@ -47,6 +47,8 @@ constexpr StringLiteral FullCard = "enough threads to fill the card";
 constexpr StringLiteral WholeWarps = "blocks of whole warps";
 constexpr StringLiteral HalfWarps = "blocks half a warp wide";
 constexpr StringLiteral WholeRows = "rows of whole grains";
+constexpr StringLiteral WholeRuns =
+    "rows that keep a thread's elements together";
 constexpr StringLiteral Vectors = "contiguous and aligned accesses";
 constexpr StringLiteral NoWrap = "lanes do not wrap";
 constexpr StringLiteral BlockSize =

@@ -211,8 +211,9 @@ public:
   virtual Assembly classify(const llvm::CallBase &Call) const {
     return Assembly::Unknown;
   }
-  /// Turns the assembly that it can into IR, which analyses can read.
-  virtual void raiseAssembly(llvm::Function &F) const {}
+  /// Turns the assembly that it can into IR, which analyses can read. Shuffles
+  /// come out longer, so those are for a version that will rewrite them.
+  virtual void raiseAssembly(llvm::Function &F, bool Shuffles) const {}
   /// Turns the accesses that have a CacheHintMetadata into assembly again.
   virtual void lowerCacheHints(llvm::Function &F) const {}
   /// Whether a declared function that touches no memory gives every thread the

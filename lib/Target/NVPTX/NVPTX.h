@@ -13,7 +13,7 @@ const MathLibrary &math();
 
 /// The methods of Target that have these names.
 Assembly classify(const llvm::CallBase &Call);
-void raiseAssembly(llvm::Function &F);
+void raiseAssembly(llvm::Function &F, bool Shuffles);
 void lowerCacheHints(llvm::Function &F);
 
 /// Whether ptxas may fuse anything in the PTX of one function.

@@ -268,7 +268,9 @@ class NVPTXTarget final : public Target {
   Assembly classify(const CallBase &Call) const override {
     return nvptx::classify(Call);
   }
-  void raiseAssembly(Function &F) const override { nvptx::raiseAssembly(F); }
+  void raiseAssembly(Function &F, bool Shuffles) const override {
+    nvptx::raiseAssembly(F, Shuffles);
+  }
   void lowerCacheHints(Function &F) const override {
     nvptx::lowerCacheHints(F);
   }

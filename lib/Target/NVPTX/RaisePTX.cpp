@@ -145,7 +145,7 @@ static void makeCoherent(CallInst &Call) {
   Call.removeFnAttr(Attribute::Memory);
 }
 
-void nvptx::raiseAssembly(Function &F) {
+void nvptx::raiseAssembly(Function &F, bool Shuffles) {
   bool Waits = any_of(callsOf(F), [](CallInst *Call) {
     return classify(*Call) == Assembly::Wait;
   });
@@ -165,7 +165,7 @@ void nvptx::raiseAssembly(Function &F) {
       replace(*Call, laneId(B));
     else if (Lone && !All[0].Opcode.starts_with("shfl"))
       raiseAccess(*Call, All[0]);
-    else
+    else if (Shuffles)
       raiseShuffle(*Call, All);
   }
   // A piece that is not known may take the carry that another one leaves.
