@@ -66,7 +66,10 @@ void Generator::negativeDividend(const Val &Index) {
   if (R.percent(50))
     std::tie(Row, Own) = X.divRem(Index, Extents[0]);
   Val Shift = X.listed({1, 2, 5, 64, 1000, 0, -3, 1 << 30});
-  Val At = R.percent(30) ? X.add(Own, X.listed({3, 0, -1, -5, -64, -1000, -(1 << 30)})) : R.percent(80) ? X.sub(Own, Shift) : X.sub(Shift, Own);
+  Val At = R.percent(30)
+               ? X.add(Own, X.listed({3, 0, -1, -5, -64, -1000, -(1 << 30)}))
+           : R.percent(80) ? X.sub(Own, Shift)
+                           : X.sub(Shift, Own);
   Val Divisor = R.percent(50) ? Extents[0] : X.listed({1, 2, 3, 4, 7, 64, -3});
   Val Quotient = E.binary("sdiv", At, Divisor),
       Rest = E.binary("srem", At, Divisor);
@@ -105,15 +108,19 @@ void Generator::ownRuns(const Val &Index) {
   int Run = R.oneOf({2, 4, 4, 4, 8, 3, 6});
   Val First = X.mul(Index, X.number(Run)), Row = X.number(0), Column = Row;
   if (R.percent(30))
-    First = X.add(First, R.percent(50) ? X.number(R.oneOf({1, 2, 4, -4})) : X.listed({0, 4, 1}));
-  Val Width = X.listed({4, 8, 12, 100, 2, 6, 3}), Height = X.listed({4, 1, 3, 8});
+    First = X.add(First, R.percent(50) ? X.number(R.oneOf({1, 2, 4, -4}))
+                                       : X.listed({0, 4, 1}));
+  Val Width = X.listed({4, 8, 12, 100, 2, 6, 3}),
+      Height = X.listed({4, 1, 3, 8});
   int Axes = R.between(0, 2);
   for (int Place = 0; Place < Run; ++Place) {
     Val At = X.add(First, X.number(Place));
     auto [Y, Own] = X.divRem(At, Width);
     if (Axes)
-      Y = Axes == 1 ? X.divRem(Y, Height).second
-                    : X.divRem(X.divRem(At, X.mul(Width, Height)).second, Height).first;
+      Y = Axes == 1
+              ? X.divRem(Y, Height).second
+              : X.divRem(X.divRem(At, X.mul(Width, Height)).second, Height)
+                    .first;
     Row = X.add(Row, Y);
     Column = X.add(Column, X.mul(Own, X.number(Place + 1)));
   }

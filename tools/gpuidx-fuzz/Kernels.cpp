@@ -172,7 +172,7 @@ void Generator::shapedKernel() {
                        {"periodic", 2, &G::periodic},
                        {"stepped-remainder", 2, &G::steppedRemainder},
                        {"own-runs", 2, &G::ownRuns},
-{"own-fast-path", 2, &G::ownFastPath},
+                       {"own-fast-path", 2, &G::ownFastPath},
                        {"division-in-call", 1, &G::divisionInCall},
                        {"own-multiplier", 1, &G::ownMultiplier},
                        {"window", 4, &G::windowLoops},

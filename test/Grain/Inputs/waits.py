@@ -6,7 +6,9 @@ A load that is marked CONSTANT fails too: nothing keeps it behind a wait.
 import re
 import sys
 
-for name, code in re.findall(r"^\.text\.(\w+__gpuidx_\w+):(.*?)^\s*\.section", sys.stdin.read() + "\n.section", re.M | re.S):
+for name, code in re.findall(
+    r"^\.text\.(\w+__gpuidx_\w+):(.*?)^\s*\.section", sys.stdin.read() + "\n.section", re.M | re.S
+):
     lines = code.splitlines()
     labels = {line.strip(" :"): n for n, line in enumerate(lines) if line.startswith(".L")}
     seen, pending = set(), [0]
