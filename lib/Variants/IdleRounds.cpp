@@ -232,15 +232,15 @@ static bool skipIdleRounds(Version &V, Loop &L, ICmpInst &Test,
         B.CreateMul(B.CreateZExtOrTrunc(Round, Phi->getType()), By)));
   Value *Exact = B.CreateSExt(Quotient, Remainder->getType());
   for (BinaryOperator *I : divisionsOf(V.kernel()))
-    if (Division Own = *Division::match(I);
-        L.contains(I) && I->getOperand(0) == Remainder->getOperand(0) &&
-        Own.Divisor == D.Divisor &&
-        (Own.Signed ||
+    if (std::optional<Division> Own = Division::match(I);
+        Own && L.contains(I) && I->getOperand(0) == Remainder->getOperand(0) &&
+        Own->Divisor == D.Divisor &&
+        (Own->Signed ||
          (!D.Signed && V.engine()
                            .FAM.getResult<DominatorTreeAnalysis>(V.kernel())
                            .dominates(Remainder, I))))
       I->replaceAllUsesWith(
-          Own.IsRemainder ? Constant::getNullValue(I->getType()) : Exact);
+          Own->IsRemainder ? Constant::getNullValue(I->getType()) : Exact);
   Remainder->replaceAllUsesWith(Constant::getNullValue(Remainder->getType()));
   // Unrolling would divide to count the rounds.
   L.setLoopAlreadyUnrolled();

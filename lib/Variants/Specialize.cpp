@@ -213,12 +213,11 @@ std::optional<Version> gpuidx::specializeNegativeShifts(const Version &Base) {
   Guard Unchanged = Base.G;
   IndexAnalysis Analysis(Base.kernel(), Unchanged, Assume::Nothing);
   for (BinaryOperator *I : divisionsOf(Base.kernel())) {
-    Division D = *Division::match(I);
-    if (!D.Signed || !IndexAnalysis::isIndexType(I->getType()) ||
-        Analysis.node(I) || !Analysis.node(D.Divisor) ||
-        isa<Constant>(D.Divisor))
+    std::optional<Division> D = Division::match(I);
+    if (!D || !D->Signed || Analysis.node(I) || !Analysis.node(D->Divisor) ||
+        isa<Constant>(D->Divisor))
       continue;
-    Polynomial Added = Analysis.form(D.Dividend).launchPart();
+    Polynomial Added = Analysis.form(D->Dividend).launchPart();
     for (const Polynomial::Term &T : Added.terms())
       if (T.Coefficient > 0 && T.Factors.size() == 1 &&
           P[T.Factors[0]].Op == Opcode::Argument)

@@ -147,7 +147,7 @@ KERNEL wide_counter(int *out, i64 count, i64 up) {
   for (__int128 k = 0; k < __int128(count) * count; ++k, ++x)
     if (x % up == 0)
       sum = 3 * sum + int(x / up);
-  out[ID] = sum;
+  out[ID] = sum + int(((__int128(x) << 70) + count) / up);
 }
 
 // The remainder is of an inner loop's counter.
