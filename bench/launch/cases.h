@@ -23,7 +23,7 @@ inline Case Cases[] = {
      19200000,
      {100, 60, 50, 64},
      {1, 100, 6000, 300000}},
-    {"permute4, original",
+    {"permute4, wide",
      "permute4",
      19200000,
      {100, 60, 50, 64},
