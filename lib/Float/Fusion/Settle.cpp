@@ -313,6 +313,7 @@ StringSet<> gpuidx::fuseAsBackEnd(Module &M, TargetMachine *BackEnd) {
   StockChoices Choices;
   if (!Asked.empty() && BackEnd)
     Choices = askStock(Asked, *T, {BackEnd});
+  Choices.Fused.insert(Choices.Likely.begin(), Choices.Likely.end());
   for (Function *F : Asked)
     if (applyChoices(*F, Freedom(*F, *T, BackEnd), Choices))
       Names.insert(F->getName());

@@ -282,8 +282,11 @@ StockChoices gpuidx::askStock(ArrayRef<Function *> Functions,
   // A sum is not known while one of its copies is not.
   for (unsigned Final : Unread.set_bits())
     for (Instruction *Sum : Path.finalSums()[Final].Input)
-      if (any_of(Sum->operands(), productIn))
-        Result.Fused.erase(Sum);
+      if (auto Read = Result.Fused.find(Sum);
+          Read != Result.Fused.end() && any_of(Sum->operands(), productIn)) {
+        Result.Likely.insert(*Read);
+        Result.Fused.erase(Read);
+      }
   SmallPtrSet<Instruction *, 16> Seen;
   for (const Trail::Origins &Final : Path.finalSums())
     for (Instruction *Sum : Final.Input)

@@ -23,6 +23,8 @@ struct StockChoices {
   /// For each sum, the operand whose product it is fused with, or Apart. A sum
   /// is missing if that cannot be told, or differs between its unrolled copies.
   llvm::DenseMap<const llvm::Instruction *, int> Fused;
+  /// What was read for sums that are missing only since a copy is in doubt.
+  llvm::DenseMap<const llvm::Instruction *, int> Likely;
   /// The sums that reach the back end more than once, as in an unrolled loop.
   llvm::DenseSet<const llvm::Instruction *> Repeated;
   /// The functions in which the vendor's assembler may fuse more.

@@ -26,7 +26,7 @@ static inline const Object *objectAt(const Thread &T, uint64_t Address) {
   auto S = Space(Address >> SpaceShift);
   if (S >= NumSpaces)
     return nullptr;
-  uint64_t Slot = (Address - aperture(S)) >> slotShift(S);
+  uint64_t Slot = slotOf(S, Address);
   return Slot && Slot < T.Objects[S].size() ? &T.Objects[S][Slot] : nullptr;
 }
 

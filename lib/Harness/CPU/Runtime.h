@@ -29,8 +29,17 @@ constexpr uint64_t maxObjectSize(Space S) {
   return uint64_t(1) << (slotShift(S) - 1);
 }
 constexpr uint64_t aperture(Space S) { return uint64_t(S) << SpaceShift; }
+/// Buffers are not next to each other, where a stride of a power of two would
+/// reach from one into another. These are inverses modulo their number.
+constexpr uint64_t BufferSpacing = 13, InverseSpacing = 197;
+static_assert(BufferSpacing * InverseSpacing % maxSlots(Global) == 1);
 constexpr uint64_t slotAddress(Space S, uint64_t Slot) {
-  return aperture(S) + (Slot << slotShift(S)) + maxObjectSize(S);
+  uint64_t Place = S == Global ? Slot * BufferSpacing % maxSlots(S) : Slot;
+  return aperture(S) + (Place << slotShift(S)) + maxObjectSize(S);
+}
+constexpr uint64_t slotOf(Space S, uint64_t Address) {
+  uint64_t Place = (Address - aperture(S)) >> slotShift(S);
+  return S == Global ? Place * InverseSpacing % maxSlots(S) : Place;
 }
 
 /// Fills memory that a kernel reads before it has written it.

@@ -26,6 +26,15 @@ define ptx_kernel void @shifted(ptr %out, i64 %shift) {
   ret void
 }
 
+; A stride of a power of two does not lead into the next buffer.
+; RUN: %exits 1 %{run} --kernel=beside --arg=buf:i32:4 --arg=buf:i32:4 | FileCheck %s --check-prefix=BESIDE
+; BESIDE: out-of-bounds store of 4 bytes at address {{.*}}, which is in no buffer
+define ptx_kernel void @beside(ptr %out, ptr %next) {
+  %p = getelementptr i8, ptr %out, i64 4503599627370496
+  store i32 1, ptr %p
+  ret void
+}
+
 ; RUN: %{run} --kernel=vector --arg=buf:f32:8:start=4
 ; RUN: %exits 1 %{run} --kernel=vector --arg=buf:f32:8:start=2 | FileCheck %s --check-prefix=ALIGN
 ; RUN: %exits 1 %{run} --kernel=vector --arg=buf:f32:8:misalign=4 | FileCheck %s --check-prefix=ALIGN
