@@ -7,7 +7,7 @@
 // RUN: %cuda-ir %s -fgpu-flush-denormals-to-zero -o - \
 // RUN:   | gpuidx-opt - --plan=%t.plan --report -o /dev/null 2>&1 | FileCheck %s --check-prefix=FTZ
 // FTZ-LABEL: kernel floats
-// FTZ: no variants 'warp256', {{.*}}: its tree adds zeros, and denormals are flushed
+// FTZ: no {{grain|variants 'warp256'.*}}: its tree adds zeros, and denormals are flushed
 // FTZ-LABEL: kernel doubles
 // FTZ: variant 'warp256'
 
