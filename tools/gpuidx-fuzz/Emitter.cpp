@@ -95,7 +95,8 @@ Val Emitter::assembly(const std::string &Type, const Twine &Text,
 
 Val Emitter::outline(ArrayRef<Val> Args,
                      function_ref<Val(ArrayRef<Val>)> Compute) {
-  std::string Name = "@" + fresh("helper").substr(1),
+  // PTX allows no dot in the name of a function that other modules see.
+  std::string Name = "@helper" + std::to_string(NextName++),
               OuterPrologue = std::exchange(Prologue, ""),
               OuterCode = std::exchange(Code, "");
   std::vector<Val> Own;
