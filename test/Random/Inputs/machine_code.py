@@ -9,6 +9,7 @@ usage: machine_code.py FOLDER
 """
 
 import json
+import math
 import re
 import struct
 import subprocess
@@ -21,7 +22,7 @@ from pathlib import Path
 from typing import Any, cast
 
 import isatrace
-from isatrace import machine
+from isatrace import arith, machine
 
 Stores = dict[tuple[int, int], int | None]  # (buffer, offset): byte
 LAUNCHES_PER_KERNEL = 8
@@ -49,6 +50,8 @@ class Buffer:
 
     def encode(self, value: str | float) -> bytes:
         number = float(value) if self.kind[0] == "f" else int(value)
+        if math.isnan(number):  # Printing loses its bits, and the tracer has one NaN.
+            return arith.to_bits(number, self.size * 8).to_bytes(self.size, "little")
         return struct.pack("<" + machine.SCALARS[self.kind], number)
 
     def __len__(self) -> int:
