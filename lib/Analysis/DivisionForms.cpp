@@ -7,10 +7,6 @@ using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace gpuidx;
 
-static unsigned widthOf(const Value *V) {
-  return V->getType()->getIntegerBitWidth();
-}
-
 Variable IndexAnalysis::quotientAtom(const Polynomial &Dividend,
                                      const Polynomial &Divisor) {
   auto [Entry, IsNew] =

@@ -6,10 +6,6 @@
 using namespace llvm;
 using namespace gpuidx;
 
-static unsigned widthOf(const Value *V) {
-  return V->getType()->getIntegerBitWidth();
-}
-
 bool IndexAnalysis::fits(const std::optional<Bounds> &B, unsigned Bits,
                          Interval Range, Assume HowFar) {
   return B && B->Bits >= Bits && attempt([&] {

@@ -13,10 +13,6 @@ using namespace gpuidx;
 static constexpr unsigned MostAtoms = 16;
 static constexpr unsigned DeepestLaunchForm = 12;
 
-static unsigned widthOf(const Value *V) {
-  return V->getType()->getIntegerBitWidth();
-}
-
 Variable IndexAnalysis::opaqueAtom(Value *V, bool Signed) {
   auto [Entry, IsNew] =
       Opaques.try_emplace({V, Signed}, FirstAtom + Atoms.size());

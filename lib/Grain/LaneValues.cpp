@@ -125,10 +125,7 @@ bool Lanes::choosesAccess(ICmpInst &Compare) const {
           Reached.insert(cast<Instruction>(By));
       continue;
     }
-    if (any_of(successors(I), [](BasicBlock *Next) {
-          return justReturns(Next) ||
-                 isa<UnreachableInst>(Next->getTerminator());
-        }))
+    if (mayLeave(*I))
       continue;
     for (BasicBlock *Next : successors(I))
       for (Instruction &Then : *Next)

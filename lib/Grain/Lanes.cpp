@@ -27,13 +27,19 @@ static bool traps(const BasicBlock *Block) {
   return isa<UnreachableInst>(Block->getTerminator());
 }
 
-bool gpuidx::justReturns(const BasicBlock *Block) {
+static bool justReturns(const BasicBlock *Block) {
   for (unsigned Step = 0; Block && Step < 4 && !hasEffects(Block); ++Step) {
     if (isa<ReturnInst>(Block->getTerminator()))
       return true;
     Block = Block->getSingleSuccessor();
   }
   return false;
+}
+
+bool gpuidx::mayLeave(const Instruction &Branch) {
+  return any_of(successors(&Branch), [](const BasicBlock *Next) {
+    return justReturns(Next) || traps(Next);
+  });
 }
 
 PostDominatorTree gpuidx::joinsOf(Function &F) {
@@ -52,6 +58,12 @@ PostDominatorTree gpuidx::joinsOf(Function &F) {
   for (auto [Way, Trap] : Hidden)
     Way->set(Trap);
   return Tree;
+}
+
+BasicBlock *gpuidx::joinAfter(const BasicBlock *Block,
+                              const PostDominatorTree &Joins) {
+  DomTreeNode *Node = Joins.getNode(Block);
+  return Node && Node->getIDom() ? Node->getIDom()->getBlock() : nullptr;
 }
 
 Lanes::Lanes(IndexAnalysis &Analysis, LaneShape Given)
@@ -170,9 +182,7 @@ std::optional<TailTest> Lanes::asTailTest(BranchInst &Branch) {
 }
 
 void Lanes::addDetour(BasicBlock *Block) {
-  DomTreeNode *Node = Joins.getNode(Block);
-  BasicBlock *Join =
-      Node && Node->getIDom() ? Node->getIDom()->getBlock() : nullptr;
+  BasicBlock *Join = joinAfter(Block, Joins);
   LoopInfo &LI = Analysis.loops();
   Detour Way{{}, Join};
   SmallVector<BasicBlock *> Pending(successors(Block));

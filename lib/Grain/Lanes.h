@@ -50,10 +50,13 @@ struct Detour {
   llvm::BasicBlock *Join;
 };
 
-/// Whether a thread that enters Block ends with no further effect.
-bool justReturns(const llvm::BasicBlock *Block);
+/// Whether one way from Branch traps, or returns with no further effect.
+bool mayLeave(const llvm::Instruction &Branch);
 /// The tree of a function in which no branch to a trap is taken.
 llvm::PostDominatorTree joinsOf(llvm::Function &F);
+/// Where the ways from Block meet again in that tree; null if they do not.
+llvm::BasicBlock *joinAfter(const llvm::BasicBlock *Block,
+                            const llvm::PostDominatorTree &Joins);
 
 class Lanes {
 public:

@@ -61,16 +61,9 @@ static SmallPtrSet<BasicBlock *, 16> divergentBlocks(IndexAnalysis &Analysis,
       if (!NumbersWarps(*cast<Instruction>(By)))
         Differ.insert(cast<Instruction>(By));
     // No barrier or shuffle waits for a thread that has ended.
-    if (!I->isTerminator() ||
-        (I->getNumSuccessors() == 2 &&
-         any_of(successors(I), [](BasicBlock *Next) {
-           return justReturns(Next) ||
-                  isa<UnreachableInst>(Next->getTerminator());
-         })))
+    if (!I->isTerminator() || (I->getNumSuccessors() == 2 && mayLeave(*I)))
       continue;
-    DomTreeNode *Node = Joins.getNode(I->getParent());
-    BasicBlock *Join =
-        Node && Node->getIDom() ? Node->getIDom()->getBlock() : nullptr;
+    BasicBlock *Join = joinAfter(I->getParent(), Joins);
     df_iterator_default_set<BasicBlock *> Seen;
     if (Join)
       for (PHINode &Phi : Join->phis())

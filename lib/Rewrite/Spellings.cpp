@@ -114,29 +114,29 @@ static std::optional<std::array<Value *, 3>> asChoice(Instruction &I) {
                     Phi->getIncomingValueForBlock(Else)};
 }
 
-/// Whether the choice I became a division.
-static bool merge(Instruction &I, IndexAnalysis &Analysis) {
+/// Makes a division of I, if it is a choice between one and its fast path.
+static void merge(Instruction &I, IndexAnalysis &Analysis) {
   std::optional<std::array<Value *, 3>> Parts = asChoice(I);
   std::optional<NodeId> Condition =
       Parts ? Analysis.node((*Parts)[0]) : std::nullopt;
   if (!Condition || Analysis.node(&I))
-    return false;
+    return;
   auto [Unused, IfTrue, IfFalse] = *Parts;
   std::optional<Division> D = Division::match(IfTrue);
   // Between two divisions, a launch may take either divisor.
   if (D && Division::match(IfFalse))
-    return false;
+    return;
   if (!D)
     D = Division::match(IfFalse);
   if (!D)
-    return false;
+    return;
   std::optional<Way> X = asDivision(IfTrue, D->IsRemainder, Analysis),
                      Y = asDivision(IfFalse, D->IsRemainder, Analysis);
   Instruction *At =
       isa<PHINode>(I) ? &*I.getParent()->getFirstInsertionPt() : &I;
   if (!X || !Y || X->Dividend != Y->Dividend ||
       !Analysis.dominators().dominates(X->Dividend, At))
-    return false;
+    return;
   bool Signed = any_of(std::array{IfTrue, IfFalse}, [](Value *V) {
     return is_contained(
         {Instruction::SDiv, Instruction::SRem, Instruction::AShr},
@@ -145,7 +145,7 @@ static bool merge(Instruction &I, IndexAnalysis &Analysis) {
   LaunchProgram &P = Analysis.program();
   std::optional<NodeId> Own = Analysis.node(D->Divisor);
   if (!Own)
-    return false;
+    return;
   auto Agrees = [&](const Way &One) {
     return P.binary(Opcode::And, One.Valid,
                     P.binary(Opcode::Equal, One.Divisor, *Own));
@@ -156,13 +156,12 @@ static bool merge(Instruction &I, IndexAnalysis &Analysis) {
                Analysis.guard().requireTrue(
                    P.select(*Condition, Agrees(*X), Agrees(*Y)));
       }))
-    return false;
+    return;
   IRBuilder<> B(At);
   Value *Divisor =
       LaunchNodes::placeholder(B, *Own, I.getType()->getIntegerBitWidth());
   I.replaceAllUsesWith(D->IsRemainder ? B.CreateURem(X->Dividend, Divisor)
                                       : B.CreateUDiv(X->Dividend, Divisor));
-  return true;
 }
 
 void gpuidx::mergeFastPaths(Function &F, Guard &G) {

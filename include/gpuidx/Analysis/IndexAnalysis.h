@@ -133,6 +133,10 @@ public:
   bool attempt(llvm::function_ref<bool()> Proof);
 
 private:
+  static unsigned widthOf(const llvm::Value *V) {
+    return V->getType()->getIntegerBitWidth();
+  }
+
   /// `Subject <= Limit + Slack`, or `>=` if not Upper.
   struct Fact {
     llvm::Value *Subject, *Limit;

@@ -7,7 +7,6 @@ target_sources(GPUIdxTarget PRIVATE
   Ptxas.cpp
   RaisePTX.cpp)
 
-
 target_sources(GPUIdxToolchain PRIVATE
   Cuda.cpp
   LineTables.cpp

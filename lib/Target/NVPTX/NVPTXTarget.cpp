@@ -241,9 +241,8 @@ class NVPTXTarget final : public Target {
 
   Value *shuffleXor(IRBuilderBase &B, Value *Data, Value *,
                     unsigned Mask) const override {
-    return B.CreateIntrinsic(
-        B.getInt32Ty(), Intrinsic::nvvm_shfl_sync_bfly_i32,
-        {B.getInt32(UINT32_MAX), Data, B.getInt32(Mask), B.getInt32(31)});
+    return shuffleInRuns(B, {Cooperation::ShuffleXor, Data, B.getInt32(Mask)},
+                         /*Width=*/32, /*Together=*/true);
   }
 
   Value *shuffleInRuns(IRBuilderBase &B, Cooperation How, unsigned Width,
