@@ -4,6 +4,7 @@
 // RUN: gpuidx-opt %t.ll --plan=%t.plan --arch=sm_90 --emit=asm | FileCheck %s
 // RUN: gpuidx-opt %t.ll --plan=%t.plan --report -o /dev/null | FileCheck %s --check-prefix=WHY
 // RUN: %launches %s %t.ll -gpuidx-min-threads=1
+// RUN: %launches %s %t.ll --prefix=ENOUGH -gpuidx-min-threads=768
 // RUN: %hip-ir %s -o %t.hip.ll
 // RUN: %launches %s %t.hip.ll -gpuidx-min-threads=1
 
@@ -33,6 +34,8 @@ INLINE float blockSum(float *part, float v) {
 // LAUNCH: centred 3 256 buf:f32:3000 buf:f32:3000 i32:$n n=1,998 => narrow|none
 // LAUNCH: centred 3 256 buf:f32:3000 buf:f32:3000:misalign=4 i32:1000 => narrow|none
 // LAUNCH: centred 3 64 buf:f32:3000 buf:f32:3000 i32:1000 => narrow|none
+// ENOUGH: centred 3 256 buf:f32:3000 buf:f32:3000 i32:1000 => block4
+// ENOUGH: centred 2 256 buf:f32:3000 buf:f32:3000 i32:1000 => narrow|none
 KERNEL centred(float *out, const float *in, int len) {
   __shared__ float part[32];
   const float *row = in + blockIdx.x * len;

@@ -92,6 +92,9 @@ KERNEL covered(int *out, const int *in, i64 w, i64 h, i64 planes, i64 group) {
 // CHECK: ret void
 // LAUNCH: upsampled 1 64 buf:i32:64 buf:i32:99 i32:7 i32:$n n=1..4,7,8,100 => skip_narrow
 // LAUNCH: upsampled 1 64 buf:i32:64 buf:i32:99 i32:$n i32:3 n=1,4,30 => skip_narrow
+// LAUNCH: upsampled 1 64 buf:i32:64 buf:i32:99 i32:7 i32:1073741823 => skip_narrow
+// LAUNCH: upsampled 1 64 buf:i32:64 buf:i32:99 i32:7 i32:1073741824 => narrow
+// LAUNCH: upsampled 1 64 buf:i32:64 buf:i32:99 i32:7 i32:-100 => none
 KERNEL upsampled(int *out, const int *in, int count, int up) {
   int sum = 0;
   for (int k = 0; k < count; ++k)
