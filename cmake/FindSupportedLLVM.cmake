@@ -1,12 +1,28 @@
 # Finds LLVM and refuses a major version that gpuidx is not tested with.
 set(GPUIDX_SUPPORTED_LLVM 19 22)
 set(GPUIDX_LLVM_MAJOR 22 CACHE STRING "LLVM major to look for when LLVM_DIR is not set")
-find_package(LLVM REQUIRED CONFIG HINTS /usr/lib/llvm-${GPUIDX_LLVM_MAJOR})
-if(NOT LLVM_VERSION_MAJOR IN_LIST GPUIDX_SUPPORTED_LLVM)
+if(APPLE)
+  # Homebrew keeps LLVM off the PATH. Its `llvm` is the newest major, and so the last resort.
+  set(brew $ENV{HOMEBREW_PREFIX} /opt/homebrew /usr/local)
+  list(TRANSFORM brew APPEND /opt/llvm OUTPUT_VARIABLE newest)
+  list(TRANSFORM newest APPEND @${GPUIDX_LLVM_MAJOR} OUTPUT_VARIABLE wanted)
+  find_package(LLVM QUIET CONFIG HINTS ${wanted} PATHS ${newest})
+  set(GPUIDX_GET_LLVM "brew install llvm@${GPUIDX_LLVM_MAJOR} zstd")
+else()
+  find_package(LLVM QUIET CONFIG HINTS /usr/lib/llvm-${GPUIDX_LLVM_MAJOR})
+  set(GPUIDX_GET_LLVM "apt install llvm-${GPUIDX_LLVM_MAJOR}-dev libzstd-dev zlib1g-dev")
+endif()
+
+if(NOT LLVM_FOUND OR NOT LLVM_VERSION_MAJOR IN_LIST GPUIDX_SUPPORTED_LLVM)
   list(JOIN GPUIDX_SUPPORTED_LLVM " and " supported)
+  set(found "none")
+  if(LLVM_FOUND)
+    set(found "${LLVM_PACKAGE_VERSION} in ${LLVM_DIR}")
+  endif()
+  unset(LLVM_DIR CACHE) # So that the next run looks again.
   message(FATAL_ERROR
-    "gpuidx supports LLVM ${supported}, but found ${LLVM_PACKAGE_VERSION} in "
-    "${LLVM_DIR}. Set LLVM_DIR to the lib/cmake/llvm folder of a supported one.")
+    "gpuidx supports LLVM ${supported}, but found ${found}. Run `${GPUIDX_GET_LLVM}`, "
+    "or set LLVM_DIR to the lib/cmake/llvm folder of a supported one.")
 endif()
 
 # LLVM's headers without its library: the plugin borrows that from the process

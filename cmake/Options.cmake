@@ -5,6 +5,14 @@ string(COMPARE EQUAL "${PROJECT_SOURCE_DIR}" "${CMAKE_SOURCE_DIR}" GPUIDX_IS_TOP
 option(GPUIDX_BUILD_PLUGIN "Build the plugin for clang and opt" ON)
 option(GPUIDX_BUILD_C_API "Build libgpuidx_compile" ON)
 option(GPUIDX_BUILD_TOOLS "Build gpuidx-opt, gpuidx-plan and gpuidx-run" ON)
+option(GPUIDX_LIBRARIES_ONLY "Build only libgpuidx_compile and libgpuidx_rt" ${APPLE})
+if(GPUIDX_LIBRARIES_ONLY)
+  set(GPUIDX_BUILD_PLUGIN OFF)
+  set(GPUIDX_BUILD_TOOLS OFF)
+elseif(APPLE)
+  message(FATAL_ERROR
+    "On macOS gpuidx has only libgpuidx_compile and libgpuidx_rt. Set GPUIDX_LIBRARIES_ONLY to ON.")
+endif()
 cmake_dependent_option(GPUIDX_BUILD_BENCHMARK "Build the benchmark's launcher"
   ${GPUIDX_IS_TOP_LEVEL} GPUIDX_BUILD_TOOLS OFF)
 cmake_dependent_option(GPUIDX_BUILD_TESTS "Build what the tests need"

@@ -8,12 +8,16 @@ set_target_properties(GPUIdxRuntimeObjects PROPERTIES
 
 set(objects $<TARGET_OBJECTS:GPUIdxRuntimeObjects> $<TARGET_OBJECTS:GPUIdxPlan>)
 add_library(gpuidx_rt SHARED ${objects})
+gpuidx_configure_target(gpuidx_rt)
+set_target_properties(gpuidx_rt PROPERTIES
+  VERSION ${PROJECT_VERSION} SOVERSION 0 LINKER_LANGUAGE CXX)
+if(GPUIDX_LIBRARIES_ONLY)
+  return()
+endif()
+
 add_library(gpuidx_rt_static STATIC ${objects})
-foreach(library gpuidx_rt gpuidx_rt_static)
-  gpuidx_configure_target(${library})
-  set_target_properties(${library} PROPERTIES OUTPUT_NAME gpuidx_rt LINKER_LANGUAGE CXX)
-endforeach()
-set_target_properties(gpuidx_rt PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+gpuidx_configure_target(gpuidx_rt_static)
+set_target_properties(gpuidx_rt_static PROPERTIES OUTPUT_NAME gpuidx_rt LINKER_LANGUAGE CXX)
 
 # Static only: each executable or shared library gets a copy, which calls the GPU
 # runtime that it was linked with. The linker takes just the vendor's file in use.
