@@ -81,6 +81,13 @@ Argument *parameterFor(const Function &Kernel, Builtin Which) {
   return nullptr;
 }
 
+/// GPUCompiler lists its kernels in !julia.kernel. It marks as `air.read` only
+/// values that are copied into a buffer of their own, never an array. Apple's
+/// front end marks a `const device` array so too, with its element's size.
+bool readsOnlyValues(const Module &M) {
+  return M.getNamedMetadata("julia.kernel");
+}
+
 class AIRTarget final : public Target {
   bool owns(const Module &M) const override {
     // The triple is no help: stock tools accept AIR only with it overwritten.
@@ -163,6 +170,8 @@ class AIRTarget final : public Target {
     uint64_t Bytes = A.getDereferenceableBytes();
     if (!Bytes && A.getType()->getPointerAddressSpace() == ConstantAddressSpace)
       Bytes = About.number("air.buffer_size").value_or(0);
+    if (!Bytes && readsOnlyValues(*A.getParent()->getParent()))
+      Bytes = About.number("air.arg_type_size").value_or(0);
     return Bytes <= maxParameterBytes() ? Bytes : 0;
   }
 
