@@ -13,7 +13,7 @@ from isatrace.machine import Dim, Launch, TraceError
 from . import BENCH, BenchError
 
 T = TypeVar("T")
-BUFFER = re.compile(r"buf:(?P<type>[a-z]+(?P<bits>\d+)):(?P<count>\d+)(?P<options>[^,]*)")
+BUFFER = re.compile(r"buf:(?P<type>[a-z]+(?P<bits>\d+)):(?P<count>\d+)(?P<options>[^,}]*)")
 LAUNCH_KEYS = {"source", "kernel", "grid", "block", "args"}
 TWINS = ("tuned", "cub")
 KEYS = LAUNCH_KEYS | {"group", "like", "target", "ulp", "bytes", "whole", *TWINS}

@@ -118,27 +118,40 @@ class Launch:
         return x, y, z
 
     def pack(self, spec: str) -> bytes:
-        """Lay out comma-separated fields as C would; a bare number repeats the last type."""
-        data, kind, widest = b"", "", 1
-        for item in spec.split(","):
+        """Lay out fields as C would. Braces nest, and a bare number repeats the last type."""
+        kind = ""
+        structs = [(b"", 1)]  # The bytes and alignment of each that is open.
+
+        def append(part: bytes, align: int) -> None:
+            data, widest = structs.pop()
+            part += bytes(-len(part) % align)
+            structs.append((data + bytes(-len(data) % align) + part, max(widest, align)))
+
+        for braced in spec.split(","):
+            item = braced.lstrip("{").rstrip("}")
+            structs += [(b"", 1)] * braced.count("{")
             kind, _, text = (
                 item.partition(":") if ":" in item or item == "ptr" else (kind, "", item)
             )
             try:
-                if kind == "ptr" and (text or self.default_fill) in FILLS:
-                    part = struct.pack("<Q", base(len(self.fills)))
-                    self.fills.append(text or self.default_fill)
-                elif kind == "bytes":
-                    part = bytes.fromhex(text)
-                else:
-                    part = struct.pack(
-                        "<" + SCALARS[kind], float(text) if kind[0] == "f" else int(text, 0)
-                    )
-            except (KeyError, ValueError, OverflowError, struct.error):
-                raise TraceError(f"cannot read {item!r} in {spec!r}") from None
-            align = 1 if kind == "bytes" else len(part)
-            data, widest = data + bytes(-len(data) % align) + part, max(widest, align)
+                part = self.field(kind, text)
+                append(part, 1 if kind == "bytes" else len(part))
+                for _brace in range(braced.count("}")):
+                    append(*structs.pop())
+            except (LookupError, ValueError, OverflowError, struct.error):
+                raise TraceError(f"cannot read {braced!r} in {spec!r}") from None
+        if len(structs) > 1:
+            raise TraceError(f"a brace is not closed in {spec!r}")
+        data, widest = structs[0]
         return data + bytes(-len(data) % widest)
+
+    def field(self, kind: str, text: str) -> bytes:
+        if kind == "ptr" and (text or self.default_fill) in FILLS:
+            self.fills.append(text or self.default_fill)
+            return struct.pack("<Q", base(len(self.fills) - 1))
+        if kind == "bytes":
+            return bytes.fromhex(text)
+        return struct.pack("<" + SCALARS[kind], float(text) if kind[0] == "f" else int(text, 0))
 
 
 @dataclass

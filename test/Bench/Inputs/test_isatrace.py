@@ -17,6 +17,7 @@ from typing import Any, ClassVar
 
 from isatrace import Kernel, Trace, TraceError, load, trace
 from isatrace.arith import M32, M64, extend, to_bits, to_float
+from isatrace.machine import Launch
 
 CLANG = os.environ.get("CLANG", "clang")
 HIP = [CLANG, "-x", "hip", "--cuda-device-only", "--offload-arch=gfx942", "-nogpuinc", "-O3", "-S"]
@@ -319,11 +320,17 @@ class Cases:
         with self.assertRaisesRegex(TraceError, "not modelled and .*memory"):
             trace(without("coords", "STG|global_store"), 1, 1, ["ptr"])
 
+    def test_nested_structs_are_padded(self) -> None:
+        launch = Launch(1, 1, ["{{i16:1,i8:2},3},{i32:4}"], {}, "zero")
+        self.assertEqual(launch.args[0].hex(" ", 2), "0100 0200 0300 0000 0400 0000")
+
     def test_bad_launches(self) -> None:
         for message, args, options in [
             ("step limit", ["ptr"], {"limit": 5}),
             ("takes arguments", [], {}),
             ("cannot read", ["i8:300"], {}),
+            ("cannot read", ["i8:1}"], {}),
+            ("not closed", ["{i8:1"], {}),
             ("in no buffer", ["i64:0"], {}),
             ("outside the launch", ["ptr"], {"thread": 2**40}),
         ]:
