@@ -36,6 +36,11 @@ Links modules of IR text or bitcode, and optimizes and compiles them. `emit` is 
 function compile(modules::Union{AbstractString,AbstractVector{UInt8}}...;
                  arch::Union{AbstractString,Nothing}=nothing, emit::Symbol=:asm, plan::Bool=false,
                  options::AbstractVector=String[])
+    first(compile_with_remarks(modules; arch, emit, plan, options))
+end
+
+"What [`compile`](@ref) gives, and the report as JSON."
+function compile_with_remarks(modules; arch=nothing, emit=:asm, plan, options=String[])
     flags = String["--emit=$emit"; options]
     arch === nothing || push!(flags, "--arch=$arch")
     plan && push!(flags, "--plan")
@@ -52,7 +57,8 @@ function compile(modules::Union{AbstractString,AbstractVector{UInt8}}...;
         log = String(strip(String(part(result, 4))))
         status = ccall(compiler(:gpuidx_result_status), Cint, (Ptr{Cvoid},), result)
         status == 0 || throw(GPUIdxError(chopprefix(log, "error: ")))
-        Compiled(part(result, 0), part(result, 1), String(part(result, 2)), log)
+        Compiled(part(result, 0), part(result, 1), String(part(result, 2)), log),
+        String(part(result, 3))
     finally
         ccall(compiler(:gpuidx_result_free), Cvoid, (Ptr{Cvoid},), result)
     end

@@ -32,6 +32,17 @@ function Kernel(handle::Handle, owner::Owner)
            ccall(runtime(:gpuidx_kernel_extra_slot), Int32, (Handle,), handle), handle, owner)
 end
 
+"The GPU to choose for, as `gpuidx_device` describes it. A figure of 0 stays as the plan assumes."
+Base.@kwdef struct Device
+    size::UInt32 = sizeof(Device)
+    multiprocessors::UInt32 = 0
+    threads::UInt32 = 0
+    blocks::UInt32 = 0
+    registers::UInt32 = 0
+    megahertz::UInt32 = 0
+    gigabytes_per_second::UInt32 = 0
+end
+
 """
     Plan(bytes)
 
@@ -41,14 +52,20 @@ struct Plan <: AbstractDict{String,Kernel}
     kernels::Dict{String,Kernel}
 end
 
-function Plan(bytes::AbstractVector{UInt8})
+function Plan(bytes::AbstractVector{UInt8}, device::Device=Device())
     loaded, reason = Ref{Handle}(), zeros(UInt8, 512)
     status = ccall(runtime(:gpuidx_plan_load), Cint,
                    (Ptr{UInt8}, Csize_t, Ref{Handle}, Ptr{UInt8}, Csize_t),
                    collect(bytes), length(bytes), loaded, reason, length(reason))
     status == 0 || throw(GPUIdxError(rstrip(String(reason), '\0')))
 
-    handle, free = loaded[], runtime(:gpuidx_plan_free)
+    general, free = loaded[], runtime(:gpuidx_plan_free)
+    status = ccall(runtime(:gpuidx_plan_for_device), Cint, (Handle, Ref{Device}, Ref{Handle}),
+                   general, device, loaded)
+    ccall(free, Cvoid, (Handle,), general)
+    status == 0 || throw(OutOfMemoryError())
+
+    handle = loaded[]
     owner = finalizer(o -> ccall(free, Cvoid, (Handle,), o.handle), Owner(handle))
     count = ccall(runtime(:gpuidx_plan_kernel_count), Csize_t, (Handle,), handle)
     kernel(n) = ccall(runtime(:gpuidx_plan_kernel), Handle, (Handle, Csize_t), handle, n - 1)
@@ -138,11 +155,15 @@ end
 "What [`choose`](@ref) picks for the same arguments, and why it passes over the better variants."
 function explain(kernel::Kernel, grid, block, args...)
     with_arguments(kernel, args) do pointers
-        write(text) = ccall(
-            runtime(:gpuidx_explain), Csize_t,
-            (Handle, Ref{Triple}, Ref{Triple}, Ptr{Handle}, Ptr{UInt8}, Csize_t),
-            kernel.handle, triple(grid), triple(block), pointers, text, length(text))
-        text = zeros(UInt8, write(UInt8[]) + 1)
-        String(text[1:write(text)])
+        explanation(kernel, triple(grid), triple(block), pointers)
     end
+end
+
+function explanation(kernel::Kernel, grid::Triple, block::Triple, pointers)
+    write(text) = GC.@preserve kernel ccall(
+        runtime(:gpuidx_explain), Csize_t,
+        (Handle, Ref{Triple}, Ref{Triple}, Ptr{Handle}, Ptr{UInt8}, Csize_t),
+        kernel.handle, grid, block, pointers, text, length(text))
+    text = zeros(UInt8, write(UInt8[]) + 1)
+    String(text[1:write(text)])
 end
