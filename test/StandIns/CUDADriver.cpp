@@ -6,6 +6,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "GPU.h"
+#include <algorithm>
+#include <atomic>
 #include <cstdio>
 #include <cstdlib>
 #include <cuda.h>
@@ -19,6 +21,8 @@ extern "C" {
 // NOLINTNEXTLINE(readability-identifier-naming)
 CUresult (*standinOnLaunch)(const char *Name, const CUlaunchConfig *,
                             void **Arguments);
+/// The function of this thread's latest launch, also during standinOnLaunch.
+CUfunction standinLaunched();
 }
 
 constexpr int FirstSharedLimit = 48 << 10, LastSharedLimit = 227 << 10;
@@ -87,6 +91,12 @@ CUresult cuDeviceGetName(char *Name, int Size, CUdevice) {
   return CUDA_SUCCESS;
 }
 
+CUresult cuDeviceTotalMem(size_t *Bytes, CUdevice) {
+  ENTER(IsInitialized);
+  *Bytes = memoryBytes();
+  return CUDA_SUCCESS;
+}
+
 CUresult cuDeviceGetAttribute(int *Value, CUdevice_attribute Which, CUdevice) {
   ENTER(IsInitialized);
   static const std::map<CUdevice_attribute, int> Known = {
@@ -149,11 +159,48 @@ CUresult cuCtxGetDevice(CUdevice *Device) {
   return CUDA_SUCCESS;
 }
 
+CUresult cuCtxGetId(CUcontext, unsigned long long *Id) {
+  *Id = 1;
+  return CUDA_SUCCESS;
+}
+
 CUresult cuStreamCreate(CUstream *Stream, unsigned) {
-  static char Streams[4096], *Next = Streams;
+  static char Streams[4096];
+  static std::atomic<char *> Next = Streams;
   ENTER(HasContext && Next != std::end(Streams));
   *Stream = as<CUstream>(Next++);
   return CUDA_SUCCESS;
+}
+
+/// One stream at a time is captured. Its launches run all the same.
+static std::atomic<CUstream> Captured;
+
+CUresult cuStreamBeginCapture(CUstream Stream, CUstreamCaptureMode) {
+  ENTER(HasContext && Stream && !Captured);
+  Captured = Stream;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuStreamEndCapture(CUstream Stream, CUgraph *Graph) {
+  ENTER(HasContext && Stream == Captured);
+  Captured = nullptr;
+  *Graph = nullptr;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuStreamIsCapturing(CUstream Stream, CUstreamCaptureStatus *Status) {
+  *Status = Stream && Stream == Captured ? CU_STREAM_CAPTURE_STATUS_ACTIVE
+                                         : CU_STREAM_CAPTURE_STATUS_NONE;
+  return CUDA_SUCCESS;
+}
+
+// The header names a later version.
+#undef cuStreamGetCaptureInfo
+extern "C" CUresult cuStreamGetCaptureInfo(CUstream Stream,
+                                           CUstreamCaptureStatus *Status,
+                                           cuuint64_t *Id) {
+  *Id = 1;
+  return cuStreamIsCapturing(Stream, Status);
 }
 
 CUresult cuCtxSynchronize() {
@@ -181,6 +228,25 @@ CUresult cuMemAllocManaged(CUdeviceptr *Address, size_t Bytes, unsigned) {
 
 CUresult cuMemAllocAsync(CUdeviceptr *Address, size_t Bytes, CUstream) {
   return cuMemAlloc(Address, Bytes);
+}
+
+CUresult cuMemAllocFromPoolAsync(CUdeviceptr *Address, size_t Bytes,
+                                 CUmemoryPool, CUstream) {
+  return cuMemAlloc(Address, Bytes);
+}
+
+CUresult cuMemHostAlloc(void **Address, size_t Bytes, unsigned) {
+  return cuMemAlloc(reinterpret_cast<CUdeviceptr *>(Address), Bytes);
+}
+
+CUresult cuMemHostGetDevicePointer(CUdeviceptr *Address, void *Host, unsigned) {
+  *Address = reinterpret_cast<CUdeviceptr>(Host);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuMemPoolGetAttribute(CUmemoryPool, CUmemPool_attribute, void *Value) {
+  *static_cast<cuuint64_t *>(Value) = 0;
+  return CUDA_SUCCESS;
 }
 
 CUresult cuPointerGetAttribute(void *Value, CUpointer_attribute Which,
@@ -265,8 +331,10 @@ CUresult cuModuleGetFunction(CUfunction *Result, CUmodule Handle,
   Function *F = function(as<Module *>(Handle), Name);
   if (!F)
     return CUDA_ERROR_NOT_FOUND;
+  bool IsVariant = F->Name.find("__gpuidx_") != std::string::npos;
   F->Attributes = {
-      {CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, maxThreads()},
+      {CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK,
+       IsVariant ? cardField("variant_threads", maxThreads()) : maxThreads()},
       {CU_FUNC_ATTRIBUTE_NUM_REGS, Registers},
       {CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, FirstSharedLimit}};
   *Result = as<CUfunction>(F);
@@ -295,6 +363,17 @@ CUresult cuFuncSetAttribute(CUfunction F, CUfunction_attribute Which,
   return CUDA_SUCCESS;
 }
 
+CUresult cuOccupancyMaxPotentialBlockSize(int *Blocks, int *Threads, CUfunction,
+                                          CUoccupancyB2DSize, size_t,
+                                          int Limit) {
+  ENTER(HasContext);
+  *Threads = Limit ? std::min(Limit, maxThreads()) : maxThreads();
+  int Each =
+      std::min(cardField("threads", 2048) / *Threads, cardField("blocks", 32));
+  *Blocks = Each * cardField("multiprocessors", 132);
+  return CUDA_SUCCESS;
+}
+
 // With one context, a library is a module and a kernel is a function.
 CUresult cuLibraryLoadData(CUlibrary *Library, const void *Image,
                            CUjit_option *Options, void **Values, unsigned Count,
@@ -319,12 +398,18 @@ CUresult cuKernelGetAttribute(int *Value, CUfunction_attribute Which,
   return cuFuncGetAttribute(Value, Which, as<CUfunction>(Kernel));
 }
 
+static thread_local CUfunction Launched;
+CUfunction standinLaunched() { return Launched; }
+
 static CUresult run(const CUlaunchConfig &C, CUfunction Handle,
                     void **Arguments) {
   Function &F = *as<Function *>(Handle);
   if (int(C.sharedMemBytes) >
       F.Attributes[CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES])
     return CUDA_ERROR_INVALID_VALUE;
+  if (uint64_t{C.blockDimX} * C.blockDimY * C.blockDimZ > 1024)
+    return CUDA_ERROR_INVALID_VALUE;
+  Launched = Handle;
   if (standinOnLaunch)
     if (CUresult Refusal = standinOnLaunch(F.Name.c_str(), &C, Arguments))
       return Refusal;
@@ -407,16 +492,21 @@ extern "C" CUresult standinSucceed() { return CUDA_SUCCESS; }
 IGNORE(cuCtxGetLimit)
 IGNORE(cuCtxSetLimit)
 IGNORE(cuDeviceGetDefaultMemPool)
+IGNORE(cuDevicePrimaryCtxRelease_v2)
+IGNORE(cuDeviceSetMemPool)
 IGNORE(cuEventDestroy)
 IGNORE(cuEventSynchronize)
 IGNORE(cuExternalMemoryGetMappedBuffer)
 IGNORE(cuExternalMemoryGetMappedMipmappedArray)
 IGNORE(cuFuncSetCacheConfig)
+IGNORE(cuGraphDestroy)
 IGNORE(cuImportExternalMemory)
 IGNORE(cuImportExternalSemaphore)
 IGNORE(cuMemAdvise)
 IGNORE(cuMemFreeAsync)
+IGNORE(cuMemPoolCreate)
 IGNORE(cuMemPoolSetAttribute)
+IGNORE(cuMemPoolTrimTo)
 IGNORE(cuMemcpyDtoD_v2)
 IGNORE(cuMemsetD32_v2)
 IGNORE(cuMemsetD8_v2)
@@ -424,7 +514,8 @@ IGNORE(cuMipmappedArrayGetLevel)
 IGNORE(cuOccupancyMaxActiveBlocksPerMultiprocessor)
 IGNORE(cuOccupancyMaxActiveClusters)
 IGNORE(cuSignalExternalSemaphoresAsync)
-IGNORE(cuStreamIsCapturing)
+IGNORE(cuStreamDestroy_v2)
+IGNORE(cuStreamQuery)
 IGNORE(cuStreamSynchronize)
 IGNORE(cuSurfObjectCreate)
 IGNORE(cuTensorMapEncodeTiled)

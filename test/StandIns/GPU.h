@@ -12,7 +12,8 @@
 //   STANDIN_RELEASE=X.Y     the driver's release of CUDA or ROCm
 //   STANDIN_CARD=KEY=N,...  the card's `multiprocessors`, `threads`, `blocks`,
 //                           `registers`, `warp_size`, `megahertz` or `bus`; the
-//                           driver does not tell one that is 0
+//                           driver does not tell one that is 0. With
+//                           `variant_threads`, CUDA's variants allow no more
 //   STANDIN_ARCH=NAME       HIP's processor, in place of gfx942
 //   STANDIN_REFUSE=STATUS   CUDA refuses all code with that status, and a log
 //   STANDIN_SOURCE=FILE     store there the source that the timer has compiled
