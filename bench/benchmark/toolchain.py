@@ -131,7 +131,8 @@ class Toolchain:
         flags, linked = ["-O3", f"-mtriple={triple}", f"-mcpu={arch}"], out.with_suffix(".bc")
         link = ["--only-needed", "--internalize", source, *libraries]
         run(self.llvm / "llvm-link", *map(str, link), "-o", linked)
-        run(self.llvm / "opt", *flags, linked, "-o", linked)
+        # For line tables llc would write `.target ..., debug`, which ptxas does not optimize.
+        run(self.llvm / "opt", "-strip-debug", *flags, linked, "-o", linked)
         run(self.llvm / "llc", *flags, linked, "-o", out)
 
     def compile(self, source: Path, arch: str, column: str) -> Built:
