@@ -167,7 +167,7 @@ class SassThread(Thread):
 
     def step(self, instruction: Instruction) -> None:
         d, opcode = decode(instruction.text), instruction.opcode
-        if not self.read(d.guard) or NO_EFFECT.match(opcode):
+        if NO_EFFECT.match(opcode) or not self.read(d.guard):
             return
         if opcode == "VOTEU.ANY" and d.sources == ["PT"] and d.results[1:] == ["UPT"]:
             # ptxas asks who is active to let one lane do a whole warp's atomics. If all were, the

@@ -225,6 +225,12 @@ ALU: list[Row] = [
     (f"DADD{ROUND}", "d", "dd", lambda m, a, b: fma(a, 1.0, b)),
     (f"D(MUL|FMA){ROUND}", "d", "ddd", lambda m, *xs: fma(*xs)),
     ("FMNMX( FTZ)?", "f", "ffu", lambda m, a, b, p: pick(min if p else max, a, b)),
+    (
+        "FMNMX( FTZ)? NAN",
+        "f",
+        "ffu",
+        lambda m, a, b, p: math.nan if a != a or b != b else pick(min if p else max, a, b),
+    ),
     (f"FSETP {FLOAT_ORDER}( FTZ)?{LOGIC}", "u", "ffu", fsetp),
     (f"DSETP {FLOAT_ORDER}{LOGIC}", "u", "ddu", fsetp),
     (f"FSET BF {FLOAT_ORDER}( FTZ)?{LOGIC}", "f", "ffu", lambda m, *xs: fsetp(m[1:], *xs)[0]),

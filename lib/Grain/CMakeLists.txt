@@ -1,6 +1,7 @@
 gpuidx_add_library(GPUIdxGrain
   SOURCES
     Accesses.cpp
+    Axis.cpp
     Combiner.cpp
     Cut.cpp
     Elementwise.cpp
@@ -11,6 +12,7 @@ gpuidx_add_library(GPUIdxGrain
     Reduction.cpp
     Rounds.cpp
     Shuffles.cpp
+    Slabs.cpp
     Symbols.cpp
     Threads.cpp
     Tree.cpp

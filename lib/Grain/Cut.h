@@ -38,11 +38,6 @@ struct Cut {
 Refusal cutReduction(Version &D, unsigned Threads, Cut &Result);
 llvm::CallInst *findMarker(llvm::Function &F);
 
-/// Julia reduces along one axis by taking the maximum of two Cartesian indices,
-/// the thread's and the block's. Requires that the thread's moves along the
-/// first axis alone, and drops the maxima.
-void followThreadsAxis(Version &D);
-
 } // namespace gpuidx
 
 #endif

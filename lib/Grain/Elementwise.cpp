@@ -5,7 +5,7 @@
 //
 // The block keeps its size and the grid shrinks, rounded up. So there may be
 // lanes that stand for no original thread, and a test comes first that ends
-// them.
+// them. Only where consecutive threads have no global id does the block shrink.
 //
 // Plain accesses of different original threads change order. A conflict between
 // two of them was a race already.
@@ -13,6 +13,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Jam.h"
+#include "Slabs.h"
 #include "gpuidx/Rewrite/Cleanup.h"
 #include "gpuidx/Rewrite/Marks.h"
 #include "llvm/IR/InstIterator.h"
@@ -40,12 +41,14 @@ public:
   Refusal run();
 
 private:
+  Refusal chooseIds(IndexAnalysis &Analysis, const IdValues &Ids);
+  Refusal requireBlocks();
   bool mergeWithFirstTest(IdValues &Ids, NodeId Limit);
   void testId(NodeId Limit);
   LaneShape shape(const IdValues &Ids);
   Value *ownId(IRBuilderBase &B) {
-    return ByBlocks ? T.read(B, {Builtin::BlockId, 0})
-                    : readGlobalId(B, Program);
+    return Id == Builtin::GlobalId ? readGlobalId(B, Program)
+                                   : T.read(B, {Id, 0});
   }
   Value *firstId(IRBuilderBase &B);
   void emit(Lanes &L, const VectorAccesses &Vectors);
@@ -56,10 +59,11 @@ private:
   const Target &T;
   Dealing How;
   unsigned Grain;
-  /// Between the ids of two lanes, if those are global.
+  /// Between the ids of two lanes.
   unsigned Gap;
-  /// Whether a lane is the same thread of another block.
-  bool ByBlocks = false;
+  /// The id in which lanes differ.
+  Builtin::Kind Id = Builtin::GlobalId;
+  std::optional<Polynomial> Slab;
 };
 
 /// Runs the lanes one by one, each from the start of the kernel but with its
@@ -101,9 +105,12 @@ Tail::Tail(const Lanes &L, Value *FirstId, ArrayRef<BasicBlock *> Original)
 
   B.SetInsertPoint(Head);
   PHINode *Lane = B.CreatePHI(B.getInt32Ty(), 2, "lane");
+  Lane->setMetadata(TailMetadata, MDNode::get(Context, {}));
   Lane->addIncoming(B.getInt32(0), Entry);
-  Value *Id =
-      B.CreateAdd(FirstId, B.CreateMul(Lane, B.getInt32(L.shape().Offsets[1])));
+  Value *Id = B.CreateAdd(
+      FirstId,
+      B.CreateMul(Lane,
+                  L.emit(B, L.shape().step() * L.shape().Offsets[1], 32)));
   ValueToValueMapTy Map;
   for (Value *Holder : L.shape().Ids)
     Map[Holder] = B.CreateZExt(Id, Holder->getType());
@@ -220,17 +227,23 @@ void ElementwiseGrain::testId(NodeId Limit) {
 LaneShape ElementwiseGrain::shape(const IdValues &Ids) {
   LaneShape Shape;
   for (unsigned Lane = 0; Lane < Grain; ++Lane)
-    Shape.Offsets.push_back(ByBlocks ? Lane : Lane * Gap);
-  Shape.Run = Gap > 1 ? 1 : Grain;
+    Shape.Offsets.push_back(Lane * Gap);
+  Shape.Slab = Slab;
+  Shape.Run = How >= Dealing::Strided ? 1 : Grain;
   Shape.Rows = How == Dealing::Rows;
-  append_range(Shape.Ids, ByBlocks ? Ids.Block : Ids.Global);
+  Shape.Global = Id != Builtin::ThreadId;
+  append_range(Shape.Ids, Id == Builtin::GlobalId  ? Ids.Global
+                          : Id == Builtin::BlockId ? Ids.Block
+                                                   : Ids.Thread);
   return Shape;
 }
 
 Value *ElementwiseGrain::firstId(IRBuilderBase &B) {
   Value *Own = ownId(B);
+  if (Slab)
+    return Own;
   Value *Scaled = B.CreateMul(Own, B.getInt32(Grain), "first", true, true);
-  if (Gap == 1 || ByBlocks)
+  if (Gap == 1)
     return Scaled;
   Value *InWarp = B.CreateAnd(Own, Gap - 1);
   return B.CreateAdd(B.CreateMul(InWarp, B.getInt32(1 - Grain)), Scaled,
@@ -253,34 +266,75 @@ void ElementwiseGrain::emit(Lanes &L, const VectorAccesses &Vectors) {
   });
 }
 
+Refusal ElementwiseGrain::chooseIds(IndexAnalysis &Analysis,
+                                    const IdValues &Ids) {
+  if (Ids.OnlyGlobal)
+    return Ids.Global.empty() || How == Dealing::Slabs
+               ? remark::nograin::IndexNotGlobal
+               : Refusal();
+  Gap = 1;
+  Id = How < Dealing::Strided ? Builtin::ThreadId : Builtin::BlockId;
+  // Rows take all that vectors would, unless the arrays are known to be dense.
+  if ((How == Dealing::Vectors && !D.Arrays.Dense) ||
+      How == Dealing::HalfWarps ||
+      (Id == Builtin::BlockId ? Ids.Block : Ids.Thread).empty() ||
+      any_of(Ids.Global, [&](Value *V) { return T.builtin(*V).has_value(); }))
+    return remark::nograin::IndexNotGlobal;
+  if (Id == Builtin::ThreadId && !T.allowsSmallerBlocks(F))
+    return remark::nograin::FixedBlock;
+  if (How != Dealing::Slabs)
+    return std::nullopt;
+  if (std::optional<Polynomial> Layer = blocksPerLayer(Analysis, Ids))
+    Slab = requireSlabs(D, *Layer, Grain);
+  return Slab ? Refusal() : remark::nograin::LaunchTooSmall;
+}
+
+/// A warp's lanes must lie in one row of the block, and a block that shrinks
+/// must do so evenly and keep a whole warp.
+Refusal ElementwiseGrain::requireBlocks() {
+  bool Shrinks = Id == Builtin::ThreadId;
+  if (Gap == 1 && !Shrinks)
+    return std::nullopt;
+  unsigned Warp = T.warpSize(F);
+  D.G.setPurpose(Shrinks                     ? purpose::WholeRows
+                 : How == Dealing::HalfWarps ? purpose::HalfWarps
+                                             : purpose::WholeWarps);
+  NodeId Spare = Program.binary(Opcode::And, D.Block[0],
+                                Program.constant((Shrinks ? Grain : Warp) - 1));
+  if (How == Dealing::HalfWarps)
+    Spare = Program.binary(Opcode::Xor, D.Block[0], Program.constant(HalfWarp));
+  Polynomial Threads = 1;
+  for (NodeId Size : D.Block)
+    Threads = Threads * Polynomial::variable(Size);
+  return D.G.require(Polynomial::variable(Spare), {0, 0}, Assume::Anything) &&
+                 (!Shrinks || D.options().MinThreads == 1 ||
+                  D.G.require(Threads, Interval::atLeast(Warp * Grain),
+                              Assume::Anything))
+             ? Refusal()
+             : remark::nograin::SmallBlocks;
+}
+
 Refusal ElementwiseGrain::run() {
-  if (!requireEnoughThreads(D, Grain, canStretchGrid(D, Grain)))
-    return remark::nograin::LaunchTooSmall;
   {
     IndexAnalysis Analysis(F, D.G, Assume::Nothing);
     IdValues Ids(Analysis);
-    ByBlocks = !Ids.OnlyGlobal;
-    if (ByBlocks
-            ? How != Dealing::Strided || Ids.Block.empty() ||
-                  any_of(Ids.Global,
-                         [&](Value *V) { return T.builtin(*V).has_value(); })
-            : Ids.Global.empty())
-      return remark::nograin::IndexNotGlobal;
-    NodeId Limit = Program.wrapping(
-        ByBlocks ? Polynomial::variable(D.Grid[0]) : threadsInX(Program), 32);
-    if (ByBlocks || !mergeWithFirstTest(Ids, Limit))
+    if (Refusal Why = chooseIds(Analysis, Ids))
+      return Why;
+    if (!requireEnoughThreads(D, Grain,
+                              Slab || Id == Builtin::ThreadId
+                                  ? std::nullopt
+                                  : canStretchGrid(D, Grain)))
+      return remark::nograin::LaunchTooSmall;
+    NodeId Limit = Program.wrapping(Id == Builtin::BlockId
+                                        ? Polynomial::variable(D.Grid[0])
+                                        : threadsInX(Program),
+                                    32);
+    if (Id == Builtin::BlockId ||
+        (Id == Builtin::GlobalId && !mergeWithFirstTest(Ids, Limit)))
       testId(Limit);
   }
-  // A warp's lanes must lie in one row of the block.
-  D.G.setPurpose(How == Dealing::HalfWarps ? purpose::HalfWarps
-                                           : purpose::WholeWarps);
-  NodeId Spare = Program.binary(Opcode::And, D.Block[0],
-                                Program.constant(T.warpSize(F) - 1));
-  if (How == Dealing::HalfWarps)
-    Spare = Program.binary(Opcode::Xor, D.Block[0], Program.constant(HalfWarp));
-  if (Gap > 1 && !ByBlocks &&
-      !D.G.require(Polynomial::variable(Spare), {0, 0}, Assume::Anything))
-    return remark::nograin::SmallBlocks;
+  if (Refusal Why = requireBlocks())
+    return Why;
 
   {
     IndexAnalysis Analysis(F, D.G, Assume::IfLikely);
@@ -288,19 +342,24 @@ Refusal ElementwiseGrain::run() {
     Lanes L(Analysis, shape(IdValues(Strict)));
     if (L.failure())
       return L.failure();
-    if (!L.tailTest(&F.front()))
+    if (Id != Builtin::ThreadId && !L.tailTest(&F.front()))
       return remark::nograin::BoundsCheck;
-    if (How == Dealing::Rows && !L.usesRows())
+    if (How == Dealing::Rows && Id == Builtin::GlobalId && !L.usesRows())
       return remark::nograin::NotContiguous;
     std::optional<VectorAccesses> Vectors =
-        Gap > 1 ? VectorAccesses() : requireVectors(L);
+        How >= Dealing::Strided ? VectorAccesses() : requireVectors(L);
     if (!Vectors)
       return remark::nograin::NotContiguous;
     emit(L, *Vectors);
   }
   hoistLocalArrays(F);
   removeDeadCode(F);
-  shrinkGrid(D, Grain);
+  if (Slab)
+    D.Grid[0] = Program.wrapping(*Slab, 64), D.Grain = Grain;
+  else if (Id == Builtin::ThreadId)
+    shrinkBlock(D, Grain);
+  else
+    shrinkGrid(D, Grain);
   return {};
 }
 
@@ -325,7 +384,8 @@ static bool mayHaveRows(Function &F) {
 
 std::optional<Version> gpuidx::grainElementwise(const Version &Narrow,
                                                 Dealing How) {
-  static constexpr const char *Words[] = {"vec", "rows", "grain", "half"};
+  static constexpr const char *Words[] = {"vec", "rows", "grain", "half",
+                                          "slab"};
   StringRef Word = Words[unsigned(How)];
   const Options &Opts = Narrow.options();
   if (Refusal Why = whyNotElementwise(Narrow)) {
@@ -335,7 +395,10 @@ std::optional<Version> gpuidx::grainElementwise(const Version &Narrow,
   Guard G = Narrow.G;
   IndexAnalysis Analysis(Narrow.kernel(), G, Assume::Nothing);
   uint64_t Element = std::max<uint64_t>(largestElement(Analysis), 1);
-  if (How == Dealing::Rows && !mayHaveRows(Narrow.kernel()))
+  IdValues Ids(Analysis);
+  if (How == Dealing::Rows
+          ? Ids.OnlyGlobal && !mayHaveRows(Narrow.kernel())
+          : How == Dealing::Slabs && !blocksPerLayer(Analysis, Ids))
     return std::nullopt;
   // Scalar loads need more in flight than vectors to fill the memory pipes.
   uint64_t Chosen =

@@ -65,12 +65,7 @@ void Jam::define(IRBuilderBase &B, Value *V, Value *First) {
   unsigned Bits = IsPointer ? DL.getIndexTypeSizeInBits(V->getType())
                             : V->getType()->getIntegerBitWidth();
   for (unsigned Offset : drop_begin(L.shape().Offsets)) {
-    LaunchProgram &Program = L.analysis().program();
-    NodeId Id = Program.wrapping(Stride * Offset, Bits);
-    std::optional<int64_t> Constant = Program.constantValue(Id);
-    Value *Step = Constant
-                      ? ConstantInt::getSigned(B.getIntNTy(Bits), *Constant)
-                      : LaunchNodes::placeholder(B, Id, Bits);
+    Value *Step = L.emit(B, Stride * Offset, Bits);
     All.push_back(IsPointer ? B.CreatePtrAdd(First, Step)
                             : B.CreateAdd(First, Step));
   }

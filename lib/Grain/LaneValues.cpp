@@ -1,6 +1,7 @@
 //===- LaneValues.cpp - How values differ between lanes -------------------===//
 
 #include "Lanes.h"
+#include "Slabs.h"
 #include "Threads.h"
 #include "gpuidx/Rewrite/Marks.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -19,6 +20,14 @@ std::optional<Polynomial> Lanes::stride(Value *V) const {
   if (auto Found = Strides.find(V); Found != Strides.end())
     return Found->second;
   return isa<Instruction>(V) ? std::nullopt : std::optional(Polynomial(0));
+}
+
+Value *Lanes::emit(IRBuilderBase &B, const Polynomial &Distance,
+                   unsigned Bits) const {
+  NodeId Id = Analysis.program().wrapping(Distance, Bits);
+  if (std::optional<int64_t> Constant = Analysis.program().constantValue(Id))
+    return ConstantInt::getSigned(B.getIntNTy(Bits), *Constant);
+  return LaunchNodes::placeholder(B, Id, Bits);
 }
 
 /// Whether a thread that computes I goes on to access memory or to branch by
@@ -66,7 +75,7 @@ std::optional<Polynomial> Lanes::extensionStride(Value *Operand,
   std::optional<Polynomial> Step = stride(Operand);
   if (!Step || Step->isZero())
     return Step;
-  if (!Operand->getType()->isIntegerTy(32))
+  if (!Operand->getType()->isIntegerTy(32) || Shape.Slab)
     return std::nullopt;
   Guard &G = Analysis.guard();
   Int Most = Headroom / Shape.Offsets.back();
@@ -175,9 +184,32 @@ std::optional<Polynomial> Lanes::rowStride(Instruction &I) {
             0);
 }
 
+/// The stride of a quotient or a mask, if the dividend's is a multiple of the
+/// divisor.
+std::optional<Polynomial> Lanes::slabStride(Instruction &I) {
+  std::optional<Polynomial::Term> Divisor = divisorOf(I, Analysis);
+  Value *X = Divisor ? I.getOperand(0) : nullptr;
+  std::optional<Polynomial> Whole = X ? stride(X) : std::nullopt;
+  std::optional<Polynomial> Part =
+      Whole ? Whole->dividedBy(*Divisor) : std::nullopt;
+  if (!Part || restsOnFlags(X))
+    return std::nullopt;
+  if (I.getOpcode() == Instruction::And)
+    return Polynomial(0);
+  Guard &G = Analysis.guard();
+  G.setPurpose(purpose::ManyLayers);
+  bool Exact = Analysis.attempt([&] {
+    return G.require(*Whole, {0, SlabsSpan / count()}, Assume::IfLikely) &&
+           G.require(Polynomial(*Divisor), {1, Unsigned31.Hi},
+                     Assume::Anything) &&
+           Analysis.isWithin(X, Unsigned31, I.getParent());
+  });
+  return Exact ? Part : std::nullopt;
+}
+
 std::optional<Polynomial> Lanes::computeStride(Instruction &I) {
   if (is_contained(Shape.Ids, &I))
-    return Polynomial(1);
+    return Shape.step();
   if (auto *Phi = dyn_cast<PHINode>(&I))
     return phiStride(*Phi);
   if (std::optional<Cooperation> With = T.cooperation(I);
@@ -185,7 +217,9 @@ std::optional<Polynomial> Lanes::computeStride(Instruction &I) {
     return std::nullopt;
   if (all_of(I.operands(), [&](Value *V) { return isUniform(V); }))
     return Polynomial(0);
-  if (std::optional<Polynomial> Step = Shape.Rows ? rowStride(I) : std::nullopt)
+  if (std::optional<Polynomial> Step = Shape.Rows   ? rowStride(I)
+                                       : Shape.Slab ? slabStride(I)
+                                                    : std::nullopt)
     return Step;
   if (isa<SelectInst>(I))
     return isUniform(I.getOperand(0)) &&
@@ -239,7 +273,7 @@ std::optional<Polynomial> Lanes::computeStride(Instruction &I) {
   if (uint64_t N; match(&I, m_Shl(m_Value(), m_ConstantInt(N))) && N < 32)
     return *OfX * powerOfTwo(N);
   if (I.getOpcode() == Instruction::Mul &&
-      (isa<ConstantInt>(Y) || (Shape.Rows && Analysis.node(Y))))
+      (isa<ConstantInt>(Y) || ((Shape.Rows || Shape.Slab) && Analysis.node(Y))))
     return *OfX * Analysis.form(Y);
   return std::nullopt;
 }
@@ -253,15 +287,21 @@ void Lanes::findMonotone(ICmpInst &Compare) {
   }
   std::optional<Polynomial> Step = stride(Index);
   if (Compare.isEquality() || !Index->getType()->isIntegerTy() ||
-      !isUniform(Limit) || !Step || Step->asConstant().value_or(0) <= 0 ||
-      *Step->asConstant() * Shape.Offsets.back() > Headroom)
+      !isUniform(Limit) || !Step)
     return;
   // The lanes are in order if they cannot straddle the type's end.
   Interval Room = Interval::ofType(Index->getType()->getIntegerBitWidth(),
                                    Compare.isSigned());
-  Room.Hi -= Headroom;
-  Analysis.guard().setPurpose(purpose::NoWrap);
-  if (Analysis.isWithin(Index, Room, Compare.getParent()))
+  Int Span = Shape.Slab ? SlabsSpan : Headroom;
+  Room.Hi -= Span;
+  Guard &G = Analysis.guard();
+  G.setPurpose(purpose::NoWrap);
+  if (Analysis.attempt([&] {
+        return (Shape.Slab || Step->asConstant()) &&
+               G.require(*Step, {0, Span / Shape.Offsets.back()},
+                         Assume::IfLikely) &&
+               Analysis.isWithin(Index, Room, Compare.getParent());
+      }))
     Monotone[&Compare] = ICmpInst::isLT(Predicate) || ICmpInst::isLE(Predicate);
 }
 

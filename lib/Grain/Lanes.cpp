@@ -237,7 +237,7 @@ bool Lanes::sweep() {
   Failure.reset();
   UsesRows = false;
   for (Value *Id : Shape.Ids)
-    Strides[Id] = 1;
+    Strides[Id] = Shape.step();
   LoopInfo &LI = Analysis.loops();
   for (BasicBlock *Block :
        ReversePostOrderTraversal<Function *>(&Analysis.function())) {

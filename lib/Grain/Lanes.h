@@ -17,6 +17,8 @@ namespace gpuidx {
 struct LaneShape {
   /// Increasing, from 0.
   llvm::SmallVector<unsigned, 16> Offsets;
+  /// For slabs: the ids that one unit of offset stands for.
+  std::optional<Polynomial> Slab;
   /// The lanes come in runs of this many consecutive ids, each starting at a
   /// multiple of it. 1 if they do not.
   unsigned Run = 1;
@@ -34,6 +36,8 @@ struct LaneShape {
   /// For a reduction: the block that the lanes stop before. All that comes
   /// before it is free of effects.
   llvm::BasicBlock *End = nullptr;
+
+  Polynomial step() const { return Slab.value_or(1); }
 };
 
 /// A branch that all lanes almost always take the same way. If they do not, the
@@ -83,6 +87,9 @@ public:
   /// and in bytes for a pointer; none if there is no such value.
   std::optional<Polynomial> stride(llvm::Value *V) const;
   bool isUniform(llvm::Value *V) const { return stride(V) == Polynomial(0); }
+  /// A multiple of a stride, as a constant or a launch value.
+  llvm::Value *emit(llvm::IRBuilderBase &B, const Polynomial &Distance,
+                    unsigned Bits) const;
 
   /// For a comparison that can change only once from the first lane to the
   /// last: whether it goes from true to false.
@@ -105,6 +112,7 @@ private:
   std::optional<Polynomial> phiStride(llvm::PHINode &Phi);
   bool startsRun(llvm::Value *Index, const Polynomial &Multiple = 0);
   std::optional<Polynomial> rowStride(llvm::Instruction &I);
+  std::optional<Polynomial> slabStride(llvm::Instruction &I);
   bool choosesAccess(llvm::ICmpInst &Compare) const;
   std::optional<NodeId> atomResidue(Variable V, const Polynomial &Factor,
                                     unsigned Modulus, unsigned Depth);

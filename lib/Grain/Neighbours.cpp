@@ -14,6 +14,7 @@
 
 #include "Neighbours.h"
 #include "Accesses.h"
+#include "Axis.h"
 #include "Shuffles.h"
 #include "gpuidx/Grain/Grain.h"
 #include "gpuidx/Rewrite/Cleanup.h"
@@ -42,9 +43,13 @@ static SmallPtrSet<BasicBlock *, 16> divergentBlocks(IndexAnalysis &Analysis,
   auto NumbersWarps = [&](Instruction &I) {
     Value *Id;
     uint64_t Shift;
-    return Warp && match(&I, m_Shr(m_Value(Id), m_ConstantInt(Shift))) &&
-           Shift >= Log2_32(Warp) &&
-           (is_contained(Ids.Thread, Id) || is_contained(Ids.Global, Id));
+    if (!Warp || !match(&I, m_Shr(m_Value(Id), m_ConstantInt(Shift))) ||
+        Shift < Log2_32(Warp))
+      return false;
+    // Warps may be numbered from 1.
+    if (Value *Own; match(Id, m_Add(m_Value(Own), m_SpecificInt(Warp))))
+      Id = Own;
+    return is_contained(Ids.Thread, Id) || is_contained(Ids.Global, Id);
   };
   SmallSetVector<Instruction *, 32> Differ;
   for (Instruction &I : instructions(F)) {
@@ -242,8 +247,11 @@ std::optional<Version> gpuidx::grainNeighbours(const Version &Base) {
              [&]() -> Refusal {
                if (Grain <= 1)
                  return remark::nograin::WideElements;
-               Refusal Why = requireWarps(D, Grain);
-               return Why ? Why : whyNotNeighbours(D.kernel(), D.target());
+               if (Refusal Why = requireWarps(D, Grain))
+                 return Why;
+               followThreadsAxis(D, /*LaterAxesToo=*/true);
+               countFromZero(D);
+               return whyNotNeighbours(D.kernel(), D.target());
              }) ||
       D.take(Step::Grain, [&]() -> Refusal {
         if (Refusal Why = emitNeighbours(D, Grain))
@@ -257,8 +265,6 @@ std::optional<Version> gpuidx::grainNeighbours(const Version &Base) {
         return Asked || Fits ? Refusal() : remark::nograin::Registers;
       }))
     return std::nullopt;
-  LaunchProgram &P = D.program();
-  D.Block[0] = P.binary(Opcode::LShr, D.Block[0], P.constant(Log2_32(Grain)));
-  D.Grain = Grain;
+  shrinkBlock(D, Grain);
   return D;
 }

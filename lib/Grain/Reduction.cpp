@@ -13,6 +13,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Axis.h"
 #include "Cut.h"
 #include "Jam.h"
 #include "Neighbours.h"

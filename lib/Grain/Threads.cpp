@@ -259,6 +259,12 @@ void gpuidx::shrinkGrid(Version &D, unsigned Grain) {
   D.Grain = Grain;
 }
 
+void gpuidx::shrinkBlock(Version &D, unsigned Grain) {
+  LaunchProgram &P = D.program();
+  D.Block[0] = P.binary(Opcode::LShr, D.Block[0], P.constant(Log2_32(Grain)));
+  D.Grain = Grain;
+}
+
 Value *gpuidx::readGlobalId(IRBuilderBase &B, LaunchProgram &Program) {
   const Target &T = Program.target();
   if (T.canRead(*B.GetInsertBlock()->getParent(), {Builtin::GlobalId, 0}))

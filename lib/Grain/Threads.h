@@ -54,6 +54,8 @@ std::optional<NodeId> canStretchGrid(Version &D, unsigned Factor);
 
 /// Records the grain, and divides the grid by it, rounding up.
 void shrinkGrid(Version &D, unsigned Grain);
+/// The same for a block whose width is a multiple of the grain.
+void shrinkBlock(Version &D, unsigned Grain);
 
 /// Reads the running thread's own id among all threads in x. The kernel must
 /// have a way to.

@@ -31,9 +31,28 @@ static std::vector<Range> coveringBlocks(std::vector<Range> &Blocks,
   return coalesce(std::move(Covering));
 }
 
+/// The same for a variant whose block x stands for x, x + NewWidth and so on.
+static std::vector<Range> coveringSlabs(std::vector<Range> &Blocks,
+                                        uint64_t Width, uint64_t NewWidth) {
+  std::vector<Range> Covering, Covered;
+  for (Range R : Blocks)
+    for (uint64_t Block = R.Begin; Block < R.End; ++Block) {
+      uint64_t Row = Block / Width, X = Block % Width % NewWidth;
+      Covering.push_back({Row * NewWidth + X, Row * NewWidth + X + 1});
+      for (; X < Width; X += NewWidth)
+        Covered.push_back({Row * Width + X, Row * Width + X + 1});
+    }
+  Blocks = coalesce(std::move(Covered));
+  return coalesce(std::move(Covering));
+}
+
 /// Sets D.Blocks to the variant's blocks for the original's Blocks.
 static Error mapBlocks(const Launch &L, const plan::Variant &V, Dispatch &D,
                        std::vector<Range> &Blocks) {
+  if (StringRef(V.Name).rsplit("__gpuidx_").second.contains("slab")) {
+    D.Blocks = coveringSlabs(Blocks, L.Grid[0], D.Grid[0]);
+    return Error::success();
+  }
   if (D.Grid[1] == L.Grid[1] && D.Grid[2] == L.Grid[2])
     for (uint64_t Factor = V.Grain; Factor; --Factor)
       // A grid-stride loop may keep its grid, and deal out more rounds.

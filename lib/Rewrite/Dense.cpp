@@ -150,10 +150,22 @@ static bool removeQuotients(IndexAnalysis &Analysis, Polynomial &Offset,
                    Assume::Anything);
 }
 
+/// The first value of a loop's counter; null if Phi is none.
+static Value *startOf(PHINode &Phi, LoopInfo &LI) {
+  BasicBlock *Block = Phi.getParent();
+  BasicBlock *Before = LI.isLoopHeader(Block)
+                           ? LI.getLoopFor(Block)->getLoopPredecessor()
+                           : nullptr;
+  return Before ? Phi.getIncomingValueForBlock(Before) : nullptr;
+}
+
 bool gpuidx::followsThreads(IndexAnalysis &Analysis, const Polynomial &Form) {
   return !threadStride(Analysis, Form).isZero() ||
          any_of(Form.atoms(), [&](Variable V) {
-           return followsThreads(Analysis, Analysis.atom(V).Dividend);
+           auto *Phi = dyn_cast_or_null<PHINode>(Analysis.atom(V).V);
+           Value *Start = Phi ? startOf(*Phi, Analysis.loops()) : nullptr;
+           return followsThreads(Analysis, Start ? Analysis.form(Start)
+                                                 : Analysis.atom(V).Dividend);
          });
 }
 
@@ -180,13 +192,15 @@ Refusal gpuidx::makeDense(IndexAnalysis &Analysis, Polynomial &Offset,
   }
 
   Polynomial Stride = threadStride(Analysis, Offset);
-  if (Stride.asConstant() || !ElementBytes || Stride.terms().size() != 1 ||
-      Stride.degree() != 1)
+  // A choice between an index and a default leaves a constant term.
+  Int Fixed = Stride.constantTerm();
+  Stride = Stride - Fixed;
+  if (!ElementBytes || Stride.terms().size() != 1 || Stride.degree() != 1)
     return std::nullopt;
-  Int Unit = Stride.terms()[0].Coefficient;
-  if (Int(ElementBytes) % Unit)
+  Int Unit = Stride.terms()[0].Coefficient, Wanted = Int(ElementBytes) - Fixed;
+  if (Wanted % Unit)
     return std::nullopt;
-  Int Elements = Int(ElementBytes) / Unit;
+  Int Elements = Wanted / Unit;
   Variable Factor = Stride.variables()[0];
   if (!Analysis.guard().require(Polynomial::variable(Factor),
                                 {Elements, Elements}, Assume::Anything))

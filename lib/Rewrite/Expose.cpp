@@ -36,6 +36,14 @@ static bool isIndexFunction(Function *F, DenseMap<Function *, bool> &Known,
 }
 
 void gpuidx::exposeIndices(Function &Copy, const Target &T) {
+  // The hardware's ids are never poison.
+  for (Instruction &I : make_early_inc_range(instructions(Copy)))
+    if (auto *Id =
+            isa<FreezeInst>(I) ? dyn_cast<Argument>(I.getOperand(0)) : nullptr;
+        Id && !T.isSupplied(*Id)) {
+      I.replaceAllUsesWith(Id);
+      I.eraseFromParent();
+    }
   SmallVector<CallBase *> Calls;
   for (Instruction &I : instructions(Copy))
     if (auto *Call = dyn_cast<CallInst>(&I))

@@ -256,8 +256,15 @@ void Narrower::narrowAll() {
   for (Instruction *I : Original) {
     Value *New = nullptr;
     G.setPurpose(purpose::Comparison);
-    if (auto *Compare = dyn_cast<ICmpInst>(I))
-      New = comparison(*Compare);
+    if (auto *Compare = dyn_cast<ICmpInst>(I);
+        Compare && (New = comparison(*Compare)) && G.onHost()) {
+      // What made it narrow may settle it, as with a test for `i > 0`.
+      std::optional<bool> Outcome;
+      if (proves(
+              [&] { return (Outcome = Analysis.decide(*Compare)).has_value(); },
+              /*MayAssume=*/false))
+        New = ConstantInt::getBool(I->getType(), *Outcome);
+    }
     G.setPurpose(purpose::Offset);
     if (auto *GEP = dyn_cast<GetElementPtrInst>(I))
       New = Addresses.rewrite(*GEP);

@@ -224,6 +224,8 @@ static unsigned fold(Function &F, Guard &G, bool &Changed) {
           }
       if (!Simpler)
         Simpler = simplifySignTest(I, Analysis);
+      if (!Simpler)
+        Simpler = simplifyMaskFromOne(I);
       if (Simpler && Simpler != &I) {
         I.replaceAllUsesWith(Simpler);
         Changed = true;
@@ -240,6 +242,7 @@ void gpuidx::simplifyUnderGuard(Function &F, Guard &G, Assume How,
     assumeSmallSizes(F, G);
     mergeFastPaths(F, G);
     restoreRemainders(F, G);
+    chainQuotients(F, G);
     removeDeadCode(F);
     sinkSignedDivisions(F);
   }

@@ -1,9 +1,11 @@
 //===- Spellings.cpp - Divisions as their authors wrote them --------------===//
 //
 //   x - x / d * d        =  x % d
+//   x / ab               =  x / a / b       for constants
 //   c ? x >> s : x / d   =  x / d           if c is false or d = 1 << s
 //   c ? x & m : x % d    =  x % d           if c is false or d = m + 1 = 2^k
 //   the sign of x ^ d    =  the sign of x   if d >= 0
+//   x & m ? x & m : m+1  =  ((x - 1) & m) + 1  for m = 2^k - 1
 //
 // The host tests those conditions, so the author's own test need not be
 // understood. Proof: test/Proofs/spellings.smt2.
@@ -23,6 +25,12 @@ using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace gpuidx;
 
+static bool isSum(const Instruction &I) {
+  return IndexAnalysis::isIndexType(I.getType()) &&
+         (I.getOpcode() == Instruction::Add ||
+          I.getOpcode() == Instruction::Sub);
+}
+
 void gpuidx::restoreRemainders(Function &F, Guard &G) {
   if (none_of(instructions(F), [](Instruction &I) {
         return I.getOpcode() == Instruction::SDiv;
@@ -32,9 +40,7 @@ void gpuidx::restoreRemainders(Function &F, Guard &G) {
   {
     IndexAnalysis Analysis(F, G, Assume::Nothing);
     for (Instruction &I : instructions(F)) {
-      if (!IndexAnalysis::isIndexType(I.getType()) ||
-          (I.getOpcode() != Instruction::Add &&
-           I.getOpcode() != Instruction::Sub))
+      if (!isSum(I))
         continue;
       Polynomial P = Analysis.form(&I);
       for (Variable V : P.atoms()) {
@@ -54,6 +60,69 @@ void gpuidx::restoreRemainders(Function &F, Guard &G) {
   for (auto [I, Quotient] : Found)
     I->replaceAllUsesWith(IRBuilder<>(I).CreateSRem(
         Quotient->getOperand(0), Quotient->getOperand(1), "remainder"));
+}
+
+/// The constant by which V divides its first operand, or 0.
+static uint64_t constantDivisor(Value *V) {
+  uint64_t C;
+  if (!IndexAnalysis::isIndexType(V->getType()))
+    return 0;
+  if (match(V, m_LShr(m_Value(), m_ConstantInt(C))))
+    return C < std::min(31U, V->getType()->getIntegerBitWidth()) ? 1U << C : 0;
+  const APInt *By;
+  return match(V, m_IDiv(m_Value(), m_APInt(By))) && !By->isNegative() &&
+                 By->isIntN(31)
+             ? By->getZExtValue()
+             : 0;
+}
+
+/// Whether some sum has all the terms of Part, and its atoms in no others.
+static bool isInSum(const Polynomial &Part, IndexAnalysis &Analysis) {
+  return any_of(instructions(Analysis.function()), [&](Instruction &I) {
+    if (!isSum(I))
+      return false;
+    Polynomial Rest = Analysis.form(&I, 32) - Part;
+    return Rest.isValid() && all_of(Part.atoms(), [&](Variable V) {
+             return Rest.cofactor(V).isZero();
+           });
+  });
+}
+
+void gpuidx::chainQuotients(Function &F, Guard &G) {
+  auto IsSigned = [](Value *V) {
+    return match(V, m_SDiv(m_Value(), m_Value()));
+  };
+  SmallVector<std::tuple<Instruction *, WeakTrackingVH, uint64_t>> Found;
+  {
+    std::optional<IndexAnalysis> Analysis;
+    for (Instruction &Outer : instructions(F)) {
+      uint64_t Whole = constantDivisor(&Outer);
+      if (!Whole || isa<Constant>(Outer.getOperand(0)))
+        continue;
+      for (User *Inner : Outer.getOperand(0)->users()) {
+        uint64_t Part = constantDivisor(Inner);
+        if (!Part || Part >= Whole || Whole % Part ||
+            IsSigned(Inner) != IsSigned(&Outer))
+          continue;
+        if (!Analysis)
+          Analysis.emplace(F, G, Assume::Nothing);
+        Polynomial Remainder = Analysis->form(Inner, 32) -
+                               Analysis->form(&Outer, 32) * Int(Whole / Part);
+        if (Remainder.atoms().size() == 2 &&
+            Analysis->dominators().dominates(Inner, &Outer) &&
+            isInSum(Remainder, *Analysis)) {
+          Found.emplace_back(&Outer, Inner, Whole / Part);
+          break;
+        }
+      }
+    }
+  }
+  for (auto &[Outer, Inner, By] : Found) {
+    cast<Instruction>(Inner)->dropPoisonGeneratingFlags();
+    Outer->replaceAllUsesWith(IRBuilder<>(Outer).CreateBinOp(
+        IsSigned(Outer) ? Instruction::SDiv : Instruction::UDiv, Inner,
+        ConstantInt::get(Outer->getType(), By), "chained"));
+  }
 }
 
 namespace {
@@ -281,4 +350,20 @@ Value *gpuidx::simplifySignTest(Instruction &I, IndexAnalysis &Analysis) {
   Simpler->setOperand(0, X);
   Simpler->dropPoisonGeneratingFlags();
   return Simpler;
+}
+
+Value *gpuidx::simplifyMaskFromOne(Instruction &I) {
+  Value *Low, *X;
+  const APInt *Mask, *Period;
+  if (!match(&I,
+             m_Select(m_SpecificICmp(ICmpInst::ICMP_EQ, m_Value(Low), m_Zero()),
+                      m_APInt(Period), m_Deferred(Low))) ||
+      !match(Low, m_And(m_Value(X), m_LowBitMask(Mask))) ||
+      *Period != *Mask + 1)
+    return nullptr;
+  IRBuilder<> B(&I);
+  Value *One = ConstantInt::get(I.getType(), 1), *Before;
+  if (!match(X, m_Add(m_Value(Before), m_One())))
+    Before = B.CreateSub(X, One);
+  return B.CreateAdd(B.CreateAnd(Before, *Mask), One);
 }

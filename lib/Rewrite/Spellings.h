@@ -10,6 +10,10 @@ namespace gpuidx {
 /// Turns `x - x / d * d` of a signed division back into a remainder.
 void restoreRemainders(llvm::Function &F, Guard &G);
 
+/// Turns `x / (a * b)` back into `x / a / b`, for constants, where that shows a
+/// sum to hold the remainder of `x / a` by b.
+void chainQuotients(llvm::Function &F, Guard &G);
+
 /// Makes one division of a choice between a division and a shift or a mask,
 /// where the host makes that choice. May add conditions.
 void mergeFastPaths(llvm::Function &F, Guard &G);
@@ -23,6 +27,9 @@ void assumeSmallSizes(llvm::Function &F, Guard &G);
 
 /// A simpler value for a test of a sign, as floor division has them, or null.
 llvm::Value *simplifySignTest(llvm::Instruction &I, IndexAnalysis &Analysis);
+
+/// A sum for a remainder by a power of two that counts from 1, or null.
+llvm::Value *simplifyMaskFromOne(llvm::Instruction &I);
 
 } // namespace gpuidx
 

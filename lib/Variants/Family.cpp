@@ -182,6 +182,7 @@ void Proposer::addGrains(const Version &Narrow, Cost &Instead) {
       addGrain(grainElementwise(Narrow, Dealing::Strided), AnyStrides, Instead);
   if (Strided && hasBlocksOfRows(Base.kernel(), Base.target()))
     addGrain(grainElementwise(Narrow, Dealing::HalfWarps), Fallback, Ungrained);
+  addGrain(grainElementwise(Narrow, Dealing::Slabs), WholeRows, Instead);
   addGrain(grainElementwise(Narrow, Dealing::Rows), WholeRows, Instead);
   // Where no stride is a variable, vectors take all but misaligned launches.
   if (addGrain(grainElementwise(Narrow, Dealing::Vectors), Vectors, Instead) &&

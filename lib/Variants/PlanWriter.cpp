@@ -4,6 +4,10 @@
 // parameter. Plain arguments are copied there too: the device then reads all of
 // its integers from one place, with a few wide loads.
 //
+// A grain's tail seldom runs, but it is a loop, and ptxas has all threads fetch
+// what a loop reads. So the tail reads its fields at an offset that ptxas
+// cannot know: its counter, masked by one more field, which is 0.
+//
 //===----------------------------------------------------------------------===//
 
 #include "PlanWriter.h"
@@ -23,6 +27,9 @@
 
 using namespace llvm;
 using namespace gpuidx;
+
+/// Where a tail reads fewer fields, hiding them costs more than it saves.
+static constexpr unsigned FewestHiddenFields = 8;
 
 /// An estimate of a huge kernel may pass what a plan can hold.
 static plan::Work clamped(plan::Work W) {
@@ -99,6 +106,39 @@ static unsigned fieldSize(const LaunchProgram &Program, NodeId Id) {
   return Program[Id].Bits > 32 ? 8 : 4;
 }
 
+static bool isInTail(Use *U, PHINode *Counter, const DominatorTree &DT) {
+  auto *By = cast<Instruction>(U->getUser());
+  return Counter && !isa<PHINode>(By) && DT.dominates(Counter, By);
+}
+
+/// The counter of a grain's tail, if its fields are worth hiding.
+static PHINode *findTail(Function &F, const Frontier &Uses) {
+  auto Found = find_if(instructions(F), [](Instruction &I) {
+    return I.hasMetadata(TailMetadata);
+  });
+  if (Found == inst_end(F))
+    return nullptr;
+  auto *Counter = dyn_cast<PHINode>(&*Found);
+  DominatorTree DT(F);
+  unsigned Fields = count_if(make_second_range(Uses), [&](ArrayRef<Use *> At) {
+    return any_of(At, [&](Use *U) { return isInTail(U, Counter, DT); });
+  });
+  return Fields >= FewestHiddenFields ? Counter : nullptr;
+}
+
+static Value *loadField(IRBuilderBase &B, Value *Extra, const plan::Field &Of,
+                        Type *Wanted) {
+  LoadInst *Load = B.CreateAlignedLoad(
+      B.getIntNTy(8 * Of.Size),
+      B.CreateConstInBoundsGEP1_64(B.getInt8Ty(), Extra, Of.Offset),
+      commonAlignment(Align(8), Of.Offset), "planned");
+  for (unsigned Kind :
+       {LLVMContext::MD_invariant_load, LLVMContext::MD_noundef})
+    Load->setMetadata(Kind, MDNode::get(B.getContext(), {}));
+  return Wanted->isIntegerTy(1) ? B.CreateIsNotNull(Load)
+                                : B.CreateTrunc(Load, Wanted);
+}
+
 static uint64_t roomForExtra(const Function &Kernel, const Target &T) {
   uint64_t Used = 0;
   if (!T.takesOnlyBuffers())
@@ -110,7 +150,7 @@ static uint64_t roomForExtra(const Function &Kernel, const Target &T) {
     }
   if (!T.extraSlot(Kernel) || Used >= T.maxParameterBytes())
     return 0;
-  return std::min<uint64_t>(T.maxParameterBytes() - Used, plan::MaxExtraSize);
+  return alignDown(std::min<uint64_t>(T.maxParameterBytes() - Used, plan::MaxExtraSize), 8);
 }
 
 Refusal PlanWriter::add(Version &D, const plan::Work &Cost) {
@@ -123,12 +163,16 @@ Refusal PlanWriter::add(Version &D, const plan::Work &Cost) {
     Size = 0;
     for (const auto &[Id, At] : Uses)
       Size += Program.constantValue(Id) ? 0 : fieldSize(Program, Id);
-    Size = alignTo(Size, 8);
     if (Size <= Room)
       break;
   }
   if (Size > Room)
     return remark::variants::NoRoomForParameters;
+  plan::Field Zero{0, uint32_t(Size), 4};
+  PHINode *Tail = T.fetchesLoopParametersEarly() && Size + Zero.Size <= Room
+                      ? findTail(D.kernel(), Uses)
+                      : nullptr;
+  Size = alignTo(Size + (Tail ? Zero.Size : 0), 8);
 
   plan::Variant Variant;
   Variant.Grain = D.Grain;
@@ -159,38 +203,44 @@ Refusal PlanWriter::add(Version &D, const plan::Work &Cost) {
   IRBuilder<> B(F->getContext());
   B.SetInsertPointPastAllocas(F);
   B.SetCurrentDebugLocation({});
+  DominatorTree DT(*F);
+  Value *Hidden = nullptr;
+  if (Tail) {
+    Zero.Value = place(Program.constant(0));
+    IRBuilder<> At(Tail->getParent(), Tail->getParent()->getFirstInsertionPt());
+    Hidden = At.CreateInBoundsGEP(
+        At.getInt64Ty(), Extra,
+        At.CreateAnd(Tail, loadField(B, Extra, Zero, Tail->getType())));
+  }
   uint32_t Offset = 0;
   for (uint8_t Bytes : {8, 4})
     for (const auto &[Id, At] : Uses) {
       if (fieldSize(Program, Id) != Bytes)
         continue;
       Type *Wanted = At.front()->get()->getType();
-      Value *V;
       if (std::optional<int64_t> Constant = Program.constantValue(Id)) {
-        V = ConstantInt::getSigned(Wanted, *Constant);
-      } else {
-        // A field is the node's low bytes, so the host need not truncate.
-        bool Truncates =
-            Program[Id].Op == Opcode::Convert && Program[Id].Bits == 32;
-        Variant.Extra.push_back(
-            {Place(Truncates ? Program[Id].A : Id), Offset, Bytes});
-        LoadInst *Load = B.CreateAlignedLoad(
-            B.getIntNTy(8 * Bytes),
-            B.CreateConstInBoundsGEP1_64(B.getInt8Ty(), Extra, Offset),
-            commonAlignment(Align(8), Offset), "planned");
-        for (unsigned Kind :
-             {LLVMContext::MD_invariant_load, LLVMContext::MD_noundef})
-          Load->setMetadata(Kind, MDNode::get(B.getContext(), {}));
-        V = Wanted->isIntegerTy(1) ? B.CreateIsNotNull(Load)
-                                   : B.CreateTrunc(Load, Wanted);
-        Offset += Bytes;
+        for (Use *U : At)
+          U->set(ConstantInt::getSigned(Wanted, *Constant));
+        continue;
       }
-      for (Use *U : At)
-        U->set(V);
+      // A field is the node's low bytes, so the host need not truncate.
+      bool Truncates =
+          Program[Id].Op == Opcode::Convert && Program[Id].Bits == 32;
+      plan::Field Field{Place(Truncates ? Program[Id].A : Id), Offset, Bytes};
+      Variant.Extra.push_back(Field);
+      Offset += Bytes;
+      Value *Early = loadField(B, Extra, Field, Wanted);
+      for (Use *U : At) {
+        IRBuilder<> Late(cast<Instruction>(U->getUser()));
+        U->set(isInTail(U, Tail, DT) ? loadField(Late, Hidden, Field, Wanted) : Early);
+      }
     }
+  if (Tail)
+    Variant.Extra.push_back(Zero);
 
   for (Instruction &I : instructions(*F))
-    I.setMetadata(HeadroomMetadata, nullptr);
+    for (StringRef Mark : {HeadroomMetadata, TailMetadata})
+      I.setMetadata(Mark, nullptr);
   removeDeadCode(*F);
   tidy(*F, D.engine().FAM, /*Thorough=*/true);
   F->setName(Original.getName() + "__gpuidx_" + D.Suffix);

@@ -1,6 +1,6 @@
 ; RUN: %prove %s
-; Values that change only from one run of lanes to the next (LaneValues.cpp), and
-; a block whose threads each stand for one run (Shuffles.cpp).
+; Values that change only from one run of lanes to the next (LaneValues.cpp), a
+; block whose threads each stand for one run (Shuffles.cpp), and slabs (Slabs.cpp).
 
 ; A run has 2^low lanes. It starts at first, and this is lane k of it.
 (declare-const low (_ BitVec 32)) (declare-const first (_ BitVec 32))
@@ -50,3 +50,14 @@
         (and (= (thread source) (bvadd (thread first) ahead))
              (= (within source) (within (bvadd k c)))
              (= (bvult source warp) (bvult (bvadd (thread first) ahead) (thread warp)))))))
+
+; A dividend that grows by a multiple of the divisor adds that multiple to the
+; quotient, if it does not wrap. The twin lets it.
+(declare-const x (_ BitVec 8)) (declare-const d (_ BitVec 8)) (declare-const m (_ BitVec 8))
+(define-fun wide ((v (_ BitVec 8))) (_ BitVec 16) ((_ zero_extend 8) v))
+(define-fun slab-at-8-bits ((wrong Bool)) Bool
+  (=> (and (distinct d #x00) (bvult x #x80) (or wrong (bvule (bvmul (wide m) (wide d)) #x0040)))
+      (= (bvudiv (bvadd x (bvmul m d)) d) (bvadd (bvudiv x d) m))))
+; A mask of its low bits does not change. The twin takes any step.
+(define-fun slab-mask ((wrong Bool)) Bool
+  (=> (and (bvult low #x0000001f) (or wrong (aligned c))) (= (within (bvadd first c)) (within first))))

@@ -8,6 +8,19 @@
   (=> (distinct d #x00)
       (= (bvsub x (bvmul (bvsdiv x d) d)) (ite wrong (bvurem x d) (bvsrem x d)))))
 
+; A quotient by a product is a chain of two. The twin lets the product wrap.
+(define-fun chain-at-8-bits ((wrong Bool)) Bool
+  (let ((whole (bvmul d s)) (exact (bvmul ((_ zero_extend 8) d) ((_ zero_extend 8) s))))
+    (=> (and (bvsgt d #x00) (bvsgt s #x00) (bvsgt whole #x00) (or wrong (bvult exact #x0080)))
+        (and (= (bvudiv x whole) (bvudiv (bvudiv x d) s))
+             (= (bvsdiv x whole) (bvsdiv (bvsdiv x d) s))))))
+
+; A masked value that counts from 1. The twin takes any mask.
+(define-fun mask-from-one-at-8-bits ((wrong Bool)) Bool
+  (=> (or wrong (= (bvand d (bvadd d #x01)) #x00))
+      (= (ite (= (bvand x d) #x00) (bvadd d #x01) (bvand x d))
+         (bvadd (bvand (bvsub x #x01) d) #x01))))
+
 ; An author's fast paths. The twins take any mask, and a negative dividend.
 (define-fun mask-at-8-bits ((wrong Bool)) Bool
   (=> (and (bvsgt d #x00) (or wrong (= (bvand d (bvsub d #x01)) #x00)))

@@ -130,6 +130,40 @@ void Generator::coverPlane(Each Body) {
   Body(X.add(Column, X.mul(Row, Extents[0])));
 }
 
+/// KernelAbstractions' way: both ids are divided into coordinates.
+void Generator::coverTiles(Each Body) {
+  K.Covering = Kernel::Tiles;
+  K.Axes = R.between(1, std::min(K.Rank, 3u));
+  K.Tile[0] = K.Axes == 1 ? R.oneOf({32, 64, 20}) : R.oneOf({4, 8, 8, 16, 3});
+  for (unsigned Dim = 1; Dim < K.Axes; ++Dim)
+    K.Tile[Dim] = R.oneOf({1, 2, 2, 4, 3});
+  K.Blocks = {{uint32_t(volume(K.Tile)), 1, 1}};
+  // A tile's extents may be replaced, and then tiles overlap.
+  Distinct = false;
+  bool Static = R.percent(50), FromOne = R.percent(50);
+  Val Block = X.fromId(E.id(Emitter::BlockId)),
+      Thread = X.fromId(E.id(Emitter::ThreadId));
+  Val One = X.number(1), Index = X.number(0), Pitch = One;
+  for (unsigned Dim = 0; Dim < K.Axes; ++Dim) {
+    bool Last = Dim + 1 == K.Axes;
+    Val Extent = extentsFrom(Dim, Last),
+        Size = Static ? X.number(K.Tile[Dim]) : X.listed({K.Tile[Dim]});
+    Val Which = Block, Within = Thread;
+    if (!Last) {
+      Val Count = X.divRem(X.add(Extent, X.sub(Size, One)), Size).first;
+      std::tie(Block, Which) = X.divRem(Block, Count);
+      std::tie(Thread, Within) = X.divRem(Thread, Size);
+    }
+    Val Coordinate = X.add(X.mul(Which, Size), Within);
+    if (FromOne)
+      E.returnUnless(X.less(X.number(0), X.add(Coordinate, One)));
+    E.returnUnless(X.less(Coordinate, Extent));
+    Index = X.add(Index, X.mul(Coordinate, Pitch));
+    Pitch = X.mul(Pitch, Extent);
+  }
+  Body(Index);
+}
+
 /// A loop or a test for each axis of the grid.
 void Generator::coverBox(Each Body, unsigned Axes, const Val &Outer) {
   if (!Axes)

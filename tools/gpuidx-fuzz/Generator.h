@@ -25,6 +25,7 @@ private:
   void copy(const Val &Index);
   void gridOfLoops();
   void halfWarps();
+  void tiles();
   void declareExtents(unsigned Rank);
   void anyKernel();
   void shapedKernel();
@@ -39,6 +40,7 @@ private:
   void coverWithStride(Each Body);
   void coverInRounds(Each Body);
   void coverPlane(Each Body);
+  void coverTiles(Each Body);
   void coverBox(Each Body, unsigned Axes, const Val &Outer);
   void cover(Each Body);
   void stride(const Val &Start, const Val &End, const Val &Step, Each Body);
@@ -112,6 +114,8 @@ private:
   void row(const Val &Row, const Val &Lane, const Val &Step, bool InWarp);
   void blockForRow();
   void warpForRow();
+  Val fromOne(const Val &Id, unsigned Period);
+  void cartesianRow();
 
   Random &R;
   Kernel &K;

@@ -65,8 +65,11 @@ struct Kernel {
     Flat, ///< The grid has a thread for each PerThread elements.
     Rows, ///< Each run of the first extent has blocks of its own.
     BlockForRow,
-    WarpForRow
+    WarpForRow,
+    Tiles ///< A flat grid of flat blocks, which the kernel takes apart.
   } Covering = Flat;
+  /// The extents of a tile, on each of the Axes.
+  harness::Dim3 Tile{1, 1, 1};
   /// Of a flat grid. The last covers the extents that are left.
   unsigned Axes = 1;
   /// Whether the grid may be smaller than that, and whether it seldom is.

@@ -128,6 +128,14 @@ void Generator::halfWarps() {
   });
 }
 
+void Generator::tiles() {
+  coverTiles([&](const Val &Index) {
+    if (R.percent(50))
+      return write(Index, E.get(X.element(E.buffer(elementType()), Index)));
+    R.percent(50) ? copy(Index) : statements(Index, 1);
+  });
+}
+
 void Generator::declareExtents(unsigned Rank) {
   K.Rank = Rank;
   bool Static = R.percent(K.Shape.empty() ? 12 : 4);
@@ -184,10 +192,12 @@ void Generator::shapedKernel() {
                        {"local-array", 2, nullptr, &G::localArray},
                        {"atomics", 2, &G::atomics},
                        {"half-warps", 1, nullptr, &G::halfWarps},
+{"tiles", 4, nullptr, &G::tiles},
                        {"pieces", 2, &G::pieces},
                        {"bit-fields", 1, &G::bitFields},
                        {"block-row", 4u * HasRows, nullptr, &G::blockForRow},
-                       {"warp-row", 3u * HasRows, nullptr, &G::warpForRow}};
+                       {"warp-row", 3u * HasRows, nullptr, &G::warpForRow},
+{"cartesian-row", 2u * HasRows, nullptr, &G::cartesianRow}};
   std::vector<const Shape *> Lots;
   for (const Shape &One : All)
     Lots.insert(Lots.end(), One.Weight, &One);

@@ -230,7 +230,12 @@ void Realizer::chooseGeometry() {
            Warps = volume(L.Block) / (IsCuda ? 32 : 64);
   if (K.Covering == Kernel::Rows)
     L.Grid[0] = Cover(From(1) * PerRow, 0);
-  else if (loopsAlongRows(K))
+  else if (K.Covering == Kernel::Tiles) {
+    uint64_t Tiles = 1;
+    for (unsigned Dim = 0; Dim < K.Axes; ++Dim)
+      Tiles *= divideCeil(Dim + 1 < K.Axes ? S.Extents[Dim] : From(Dim), K.Tile[Dim]);
+    L.Grid[0] = Cover((Tiles - R.percent(10)) * L.Block[0], 0);
+  } else if (loopsAlongRows(K))
     L.Grid[0] = Cover(
         divideCeil(From(1), K.Covering == Kernel::WarpForRow ? Warps : 1) *
             L.Block[0],

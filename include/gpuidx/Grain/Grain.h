@@ -12,7 +12,8 @@ enum class Dealing {
   Vectors, ///< Consecutive ones, where every access is contiguous.
   Rows,    ///< The same within a row, where an input may also be one value.
   Strided, ///< A warp or a block apart: each access touches what it did before.
-  HalfWarps ///< The same for blocks that are 16 threads wide.
+  HalfWarps, ///< The same for blocks that are 16 threads wide.
+  Slabs      ///< The same, and whole layers of a flat grid apart.
 };
 
 /// A grained copy of a narrowed version, or else a recorded refusal.

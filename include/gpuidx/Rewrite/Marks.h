@@ -18,6 +18,8 @@ constexpr llvm::StringLiteral CheapPowMetadata = "gpuidx.cheap";
 constexpr unsigned Headroom = UINT16_MAX;
 /// Metadata on an extension whose operand does.
 constexpr llvm::StringLiteral HeadroomMetadata = "gpuidx.headroom";
+/// Metadata on the counter of the loop that runs a grain's lanes one by one.
+constexpr llvm::StringLiteral TailMetadata = "gpuidx.tail";
 
 /// What a condition is for. Plans store these, and Describe.cpp rewords them.
 namespace purpose {
@@ -47,6 +49,7 @@ constexpr StringLiteral FullCard = "enough threads to fill the card";
 constexpr StringLiteral WholeWarps = "blocks of whole warps";
 constexpr StringLiteral HalfWarps = "blocks half a warp wide";
 constexpr StringLiteral WholeRows = "rows of whole grains";
+constexpr StringLiteral ManyLayers = "many layers of blocks";
 constexpr StringLiteral WholeRuns =
     "rows that keep a thread's elements together";
 constexpr StringLiteral Vectors = "contiguous and aligned accesses";

@@ -147,6 +147,7 @@ class NVPTXTarget final : public Target {
   bool countsOnlyWholeBlocks() const override { return false; }
   bool isSupplied(const Argument &) const override { return true; }
   bool takesOnlyBuffers() const override { return false; }
+  bool fetchesLoopParametersEarly() const override { return true; }
   uint64_t maxParameterBytes() const override { return 4096; }
 
   uint64_t constantBytes(const Argument &A) const override {
