@@ -49,6 +49,8 @@ struct CompileOptions {
   bool SkipDeviceLibraries = false;
   OptimizeOptions Optimize;
   Format Output = Format::Text;
+  /// An AMDGPU object is not linked into a code object.
+  bool Relocatable = false;
 
   /// Sets an option of Options.def, by its flag's name without dashes. Text is
   /// what follows "=", or null. "gpuidx-no-pow" is "gpuidx-pow=false".

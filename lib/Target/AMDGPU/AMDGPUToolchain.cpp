@@ -134,7 +134,7 @@ private:
   Expected<std::string> emit(Module &M, const Machine &For,
                              const CompileOptions &Options) const override {
     Expected<std::string> Code = Toolchain::emit(M, For, Options);
-    if (!Code || Options.Output != Format::Object)
+    if (!Code || Options.Output != Format::Object || Options.Relocatable)
       return Code;
     Expected<std::string> LLD = findLLD();
     if (!LLD)
