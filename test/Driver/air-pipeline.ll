@@ -77,3 +77,19 @@ exit:
   %y = phi i32 [ 1, %entry ], [ 17, %a ], [ 5, %b ], [ 99, %c ], [ 42, %d ]
   ret i32 %y
 }
+
+; Metal.jl declares its math with no attributes.
+; CHECK-LABEL: @math_has_no_effects(
+; CHECK-NEXT: call float @air.simd_sum.f32(
+; CHECK-NEXT: call float @air.sincos.f32(
+; CHECK-NEXT: ret void
+define void @math_has_no_effects(float %x, ptr %cosine) {
+  call float @air.fast_sin.f32(float %x)
+  call float @air.simd_sum.f32(float %x)
+  call float @air.sincos.f32(float %x, ptr %cosine)
+  ret void
+}
+
+declare float @air.fast_sin.f32(float)
+declare float @air.simd_sum.f32(float)
+declare float @air.sincos.f32(float, ptr)

@@ -13,6 +13,21 @@ using namespace llvm;
 using namespace gpuidx;
 using namespace gpuidx::driver;
 
+/// Whether Name is that of a function of numbers, such as air.fast_sin.f32.
+/// Not air.sincos, which writes, nor air.simd_sum, which reads other threads.
+static bool isMath(StringRef Name) {
+  static constexpr StringLiteral Stems[] = {
+      "acos",   "acosh",     "asin", "asinh", "atan",  "atan2", "atanh", "ceil",
+      "clamp",  "cos",       "cosh", "cospi", "exp",   "exp10", "exp2",  "fabs",
+      "floor",  "fma",       "fmax", "fmin",  "fract", "log",   "log10", "log2",
+      "mul_hi", "nextafter", "pow",  "powr",  "rint",  "round", "rsqrt", "sin",
+      "sinh",   "sinpi",     "sqrt", "tan",   "tanh",  "tanpi", "trunc"};
+  if (!Name.consume_front("air."))
+    return false;
+  Name.consume_front("fast_");
+  return is_contained(Stems, Name.split('.').first);
+}
+
 namespace {
 
 class AIRCosts : public TargetTransformInfoImplCRTPBase<AIRCosts> {
@@ -46,6 +61,16 @@ private:
   Expected<std::unique_ptr<TargetMachine>>
   createBackEnd(const Module &, const BackEndRequest &) const override {
     return nullptr;
+  }
+
+  /// Apple's front end declares its math so, and Metal.jl with no attributes.
+  void adopt(Module &M, const Machine &) const override {
+    for (Function &F : M)
+      if (F.isDeclaration() && isMath(F.getName())) {
+        F.setDoesNotAccessMemory();
+        F.setDoesNotThrow();
+        F.setWillReturn();
+      }
   }
 
   /// Describes a GPU to the pipeline, which would otherwise assume a CPU, and
