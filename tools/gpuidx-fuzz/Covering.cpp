@@ -137,7 +137,7 @@ void Generator::coverTiles(Each Body) {
   K.Tile[0] = K.Axes == 1 ? R.oneOf({32, 64, 20}) : R.oneOf({4, 8, 8, 16, 3});
   for (unsigned Dim = 1; Dim < K.Axes; ++Dim)
     K.Tile[Dim] = R.oneOf({1, 2, 2, 4, 3});
-  K.Blocks = {{uint32_t(volume(K.Tile)), 1, 1}};
+  K.Blocks = {{uint32_t(harness::volume(K.Tile)), 1, 1}};
   // A tile's extents may be replaced, and then tiles overlap.
   Distinct = false;
   bool Static = R.percent(50), FromOne = R.percent(50);
