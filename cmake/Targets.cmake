@@ -4,6 +4,10 @@ function(gpuidx_configure_target name)
   target_compile_features(${name} PRIVATE cxx_std_17)
   target_compile_options(${name} PRIVATE -Wall -Wextra -Wno-unused-parameter
                          -Wno-missing-field-initializers)
+  if(APPLE)
+    # On arm64 clang would fuse our own arithmetic, and costs would differ from those on x86-64.
+    target_compile_options(${name} PRIVATE -ffp-contract=off)
+  endif()
   target_include_directories(${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
   set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_EXTENSIONS OFF)
 endfunction()

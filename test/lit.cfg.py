@@ -65,6 +65,8 @@ if shutil.which("opt-18", path=path):
     config.available_features.add("llvm-18-tools")
 if shutil.which("mlir-opt-22", path=path):
     config.available_features.add("mlir")
+if shutil.which("python-zig", path=path):
+    config.available_features.add("zig")
 if config.has_googletest:
     config.available_features.add("googletest")
 if lit_config.params.get("rebuild"):

@@ -22,6 +22,8 @@ if(APPLE)
   set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.txt)
   target_link_options(gpuidx_compile PRIVATE
     -Wl,-exported_symbols_list,${exports} LINKER:-dead_strip,-dead_strip_dylibs)
+  # conda's zlib and zstd are found only through a run path.
+  set_target_properties(gpuidx_compile PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 else()
   set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
   target_link_options(gpuidx_compile PRIVATE

@@ -16,8 +16,12 @@
 #include "llvm/Support/raw_ostream.h"
 #include <climits>
 #include <list>
-#include <sys/xattr.h>
 #include <unistd.h>
+#ifdef __APPLE__
+#include <sys/acl.h>
+#else
+#include <sys/xattr.h>
+#endif
 
 using namespace llvm;
 using namespace gpuidx;
@@ -114,12 +118,21 @@ static std::error_code closeAfter(std::error_code Problem, int Descriptor) {
   return Problem ? Problem : Closing;
 }
 
+static bool hasACL(const char *Path) {
+#ifdef __APPLE__
+  acl_t List = acl_get_file(Path, ACL_TYPE_EXTENDED);
+  if (List)
+    acl_free(List);
+  return List != nullptr;
+#else
+  return getxattr(Path, "system.posix_acl_access", nullptr, 0) > 0;
+#endif
+}
+
 /// Leaves no draft if the file is to be overwritten.
 std::error_code Job::writeDraft() {
   bool IsNew = !fs::exists(Status);
-  if (!IsNew &&
-      (Status.getLinkCount() > 1 ||
-       getxattr(Path.c_str(), "system.posix_acl_access", nullptr, 0) > 0))
+  if (!IsNew && (Status.getLinkCount() > 1 || hasACL(Path.c_str())))
     return {};
   ErrorOr<int> Open = Draft.createIn(folder(), IsNew ? 0666 : 0600);
   if (!Open)
