@@ -80,8 +80,9 @@ gpuidx::requireSlabs(Version &D, const Polynomial &Layer, unsigned Grain) {
   D.G.setPurpose(purpose::ManyLayers);
   if (!Require(Slab, {1, SlabsSpan / Grain}) ||
       !Require(Spare, Interval::atLeast(0)) ||
-      (D.options().MinThreads != 1 &&
-       !Require(Slab - Spare * ThreadsPerTail, Interval::atLeast(0))))
+      !Require(D.options().MinThreads == 1 ? Grid - Slab
+                                           : Slab - Spare * ThreadsPerTail,
+               Interval::atLeast(0)))
     return std::nullopt;
   return Slab;
 }

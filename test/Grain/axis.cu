@@ -1,9 +1,9 @@
 // clang-format off
 // Julia's reductions count from 1, and find an element by the maxima of two Cartesian indices.
 // RUN: %cuda-ir %s -o %t.ll
-// RUN: gpuidx-opt %t.ll --plan=%t.plan -o %t.out.ll
-// RUN: FileCheck %s < %t.out.ll
-// RUN: FileCheck %s --check-prefix=NEVER < %t.out.ll
+// RUN: gpuidx-opt %t.ll --plan=%t.plan --arch=sm_90 --emit=asm -o %t.ptx
+// RUN: FileCheck %s < %t.ptx
+// RUN: FileCheck %s --check-prefix=NEVER < %t.ptx
 // RUN: %launches %s %t.ll -gpuidx-min-threads=1
 // RUN: %hip-ir %s -o %t.hip.ll
 // RUN: %launches %s %t.hip.ll -gpuidx-min-threads=1
@@ -36,9 +36,9 @@ INLINE void reduce(float *out, const float *in, i64 r0, i64 r1, i64 k0, i64 pitc
     out[blockIdx.x] = sum;
 }
 
-// CHECK-LABEL: define {{.*}} @columns__gpuidx_block4_{{[0-9a-f]+}}(
-// CHECK-NOT: smax
-// CHECK: load <4 x float>
+// CHECK-LABEL: .entry columns__gpuidx_block4_
+// CHECK-NOT: max.s32
+// CHECK: ld.global.v4
 // The first axis, and both.
 // LAUNCH: columns 3 256 buf:f32:3 buf:f32:3000 i64:$n i64:1 i64:1 i64:1000 n=4,256,1000 => block4
 // LAUNCH: columns 1 256 buf:f32:1 buf:f32:3000 i64:$n i64:3 i64:1 i64:1000 n=4,600,1000 => block4
@@ -57,7 +57,7 @@ KERNEL other_period(float *out, const float *in, i64 r0, i64 r1, i64 k0, i64 pit
 }
 
 // These are not the hardware's warps.
-// NEVER-NOT: define {{.*}} @other_warps__gpuidx_block4
+// NEVER-NOT: .entry other_warps__gpuidx_block4
 KERNEL other_warps(float *out, const float *in, i64 r0, i64 r1, i64 k0, i64 pitch) {
   reduce<Warp, 4>(out, in, r0, r1, k0, pitch);
 }

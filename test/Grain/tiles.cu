@@ -22,8 +22,9 @@
 // CHECK-NOT: mulhi
 // CHECK-COUNT-4: store i32
 // LAUNCH: planes 48 32 buf:i32:4000 buf:i32:4000 i64:3 i64:2 i64:$n i64:23 n=1,5,7,8,9 => narrow_slab4
-// LAUNCH: planes $n 32 buf:i32:4000 buf:i32:4000 i64:3 i64:2 i64:9 i64:23 n=1,5,6,7,23,24,25,47,49,54 => narrow_slab4
-// LAUNCH: planes 48 32 buf:i32:4000 buf:i32:4000 i64:$n i64:1 i64:8 i64:23 n=1,48,100 => narrow_slab4
+// LAUNCH: planes $n 32 buf:i32:4000 buf:i32:4000 i64:3 i64:2 i64:9 i64:23 n=6,7,23,24,25,47,49,54 => narrow_slab4
+// LAUNCH: planes 48 32 buf:i32:4000 buf:i32:4000 i64:$n i64:1 i64:8 i64:23 n=1,48 => narrow_slab4
+// LAUNCH: planes 5 32 buf:i32:4000 buf:i32:4000 i64:3 i64:2 i64:9 i64:23 => narrow_grain4
 // Here a third of the threads would lack a lane.
 // ENOUGH: planes 66 32 buf:i32:4000 buf:i32:4000 i64:3 i64:2 i64:11 i64:23 => narrow_grain4|narrow
 // ENOUGH: planes 72 32 buf:i32:4000 buf:i32:4000 i64:3 i64:2 i64:12 i64:23 => narrow_slab4
