@@ -69,7 +69,7 @@ state(::Emit.AIR) = (Int32(0), C_NULL, C_NULL)
         launch = choose(kernel, k.grid, k.block, state(target), k.args...)
         @test occursin(launch.name, code)
         if occursin(r"^(bcast_\dd|ka_|permutedims|view)", k.name)
-            @test launch.is_variant broken=startswith(k.name, "ka_stencil_static")
+            @test launch.is_variant
         end
 
         if target isa Emit.AIR
