@@ -13,6 +13,7 @@
 #include <cuda.h>
 #include <dlfcn.h>
 #include <elf.h>
+#include <vector>
 
 using namespace standin;
 
@@ -103,6 +104,9 @@ CUresult cuDeviceGetAttribute(int *Value, CUdevice_attribute Which, CUdevice) {
       {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 9},
       {CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH, cardField("bus", 0)},
       {CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE, L2Bytes},
+      {CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X, INT32_MAX},
+      {CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y, 65535},
+      {CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z, 65535},
       {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK, FirstSharedLimit},
       {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, LastSharedLimit},
       {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR, 228 << 10},
@@ -140,8 +144,20 @@ CUresult cuCtxSetCurrent(CUcontext Context) {
   return CUDA_SUCCESS;
 }
 
+static thread_local std::vector<bool> HadContext;
+
 CUresult cuCtxPushCurrent(CUcontext Context) {
+  HadContext.push_back(HasContext);
   return cuCtxSetCurrent(Context);
+}
+
+CUresult cuCtxPopCurrent(CUcontext *Context) {
+  ENTER(HasContext && !HadContext.empty());
+  if (Context)
+    *Context = TheContext;
+  HasContext = HadContext.back();
+  HadContext.pop_back();
+  return CUDA_SUCCESS;
 }
 
 // The header names a later version, as for cuEventElapsedTime below.
