@@ -67,6 +67,23 @@ install_frontends() {
   elif [ ! -x "$folder/julia/bin/julia" ]; then
     micromamba create -qy -p "$folder/julia" -c conda-forge julia=1.12.5 >/dev/null
   fi
+  PATH=$folder/julia/bin:$PATH install_julia_packages "$folder"
+}
+
+install_julia_packages() {
+  local project=$1/julia-packages
+  if [ -f "$project/Manifest.toml" ] || ! command -v julia >/dev/null; then return; fi
+  # With no driver to ask, CUDA.jl must be told which toolkit to take.
+  rm -rf "$project.part" && mkdir "$project.part"
+  printf '[%s]\nversion = "13.0"\n' CUDA_Runtime_jll CUDA_Compiler_jll >"$project.part/LocalPreferences.toml"
+  if JULIA_DEPOT_PATH=$1/julia-depot: julia --project="$project.part" -e 'using Pkg
+      Pkg.add([PackageSpec(name="CUDA", version="6.3.0"), PackageSpec(name="GPUCompiler", version="2.1.1")])
+      Pkg.add(["CUDACore", "CUDA_Compiler_jll", "CUDA_Runtime_jll", "KernelAbstractions"]; preserve=PRESERVE_ALL)' \
+    &>"$project.log"; then
+    mv "$project.part" "$project"
+  else
+    echo "setup: Julia could not install CUDA.jl, so its tests are unsupported; see $project.log"
+  fi
 }
 
 if ! command -v apt-get >/dev/null; then

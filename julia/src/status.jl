@@ -71,6 +71,12 @@ function Record(package::String, kernel::String)
     record
 end
 
+"The same for a kernel's method instance, named by its function and the short names of its types."
+function Record(package::String, source::Core.MethodInstance)
+    brief(T) = (text = string(T); length(text) > 40 && T isa DataType ? string(nameof(T)) : text)
+    Record(package, "$(source.def.name)($(join(map(brief, source.specTypes.parameters[2:end]), ", ")))")
+end
+
 "Counts a launch. Only the first with this `outcome` allocates."
 function count!(record::Record, outcome::String)
     @lock record.lock record.launches[outcome] = get(record.launches, outcome, 0) + 1
