@@ -69,14 +69,19 @@ class Threads:
         return self.writers.get(place)
 
     def counterparts(self, thread: int, launch: Launch) -> list[int]:
-        """The threads at its place in its block, in the blocks that cover its part of the grid."""
+        """The threads that would share elements with it, by each way that a grain deals them."""
         block, rank = divmod(thread, math.prod(launch.block))
         size, blocks = math.prod(self.launch.block), math.prod(self.launch.grid)
-        ratio = blocks / math.prod(launch.grid)
-        merged, split = max(round(ratio), 1), max(round(1 / ratio), 1)
+        theirs = math.prod(launch.grid)
+        if blocks == theirs:  # neighbours in a block
+            first = rank * size // math.prod(launch.block)
+            count = max(size // math.prod(launch.block), 1)
+            return [block * size + first + n for n in range(count)]
+        merged, split = max(round(blocks / theirs), 1), max(round(theirs / blocks), 1)
         first = block * merged // split
-        chosen = range(first, first + min(merged, MOST_COUNTERPARTS))
-        return [min(number, blocks - 1) * size + rank % size for number in chosen]
+        neighbours = range(first, first + min(merged, MOST_COUNTERPARTS))
+        slabs = range(block % blocks, blocks, theirs)[:MOST_COUNTERPARTS]
+        return [min(number, blocks - 1) * size + rank % size for number in (*neighbours, *slabs)]
 
     def walk(self, near: Trace, strides: Strides, place: Place) -> Trace | None:
         """One step is enough where addresses are affine in the ids; padded rows take a few."""

@@ -144,6 +144,13 @@ double Estimator::division(Instruction &I, const Division &D) {
     return Small ? 3 : 10;
   if (Wide) {
     TargetCosts Costs = Program.target().costs();
+    // Back ends skip the division of a small value by a larger one, and a
+    // thread's id is often divided by its block's width.
+    constexpr double SkippedDivision = 5;
+    if (Value *Id; !D.Signed && match(D.Dividend, m_ZExt(m_Value(Id))))
+      if (std::optional<Builtin> Which = Program.target().builtin(*Id);
+          Which && Which->What == Builtin::ThreadId)
+        return SkippedDivision;
     KnownBits Known = computeKnownBits(D.Dividend, I.getDataLayout());
     return Known.countMaxActiveBits() > 32 ? Costs.WideDivision
                                            : Costs.WideDivisionOfSmall;

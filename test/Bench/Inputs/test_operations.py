@@ -199,6 +199,13 @@ def indexed_registers() -> Iterator[Operation]:
 
 def halves_in_ptx() -> Iterator[Operation]:
     """PTX, as the toolkit's headers write it. It computes r from a, b and c."""
+    yield Operation(
+        "f32",
+        "f32",
+        "max.NaN.f32 r, a, b",
+        lambda a, b: math.nan if a != a or b != b else greatest(a, b),
+        SPECIAL,
+    )
     for name, form in (("f16", F16), ("bf16", BF16)):
         pair = f"{name}x2"
         for kind in (name, pair):
