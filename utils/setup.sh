@@ -77,8 +77,9 @@ install_julia_packages() {
   rm -rf "$project.part" && mkdir "$project.part"
   printf '[%s]\nversion = "13.0"\n' CUDA_Runtime_jll CUDA_Compiler_jll >"$project.part/LocalPreferences.toml"
   if JULIA_DEPOT_PATH=$1/julia-depot: julia --project="$project.part" -e 'using Pkg
-      Pkg.add([PackageSpec(name="CUDA", version="6.3.0"), PackageSpec(name="GPUCompiler", version="2.1.1")])
-      Pkg.add(["CUDACore", "CUDA_Compiler_jll", "CUDA_Runtime_jll", "KernelAbstractions"]; preserve=PRESERVE_ALL)' \
+      others = ["CUDACore", "CUDA_Compiler_jll", "CUDA_Runtime_jll", "KernelAbstractions"]
+      Pkg.add([PackageSpec(name="CUDA", version="6.3.0"), PackageSpec(name="GPUCompiler", version="2.1.1"),
+               (PackageSpec(; name) for name in others)...])' \
     &>"$project.log"; then
     mv "$project.part" "$project"
   else

@@ -19,6 +19,13 @@ if PROBLEM === nothing
     include("kernels.jl")
     include("caches.jl")
     include("launch.jl")
+
+    # Or the first kernel would wait for these. The last is CUDA.jl's, which our methods invalidate.
+    precompile(add_and_optimize, (Job, CuFunction))
+    precompile(GPUCompiler.link_libraries!, (Job, LLVM.Module))
+    precompile(optimized_ptx, (GPUIdx.Attempt, Job, LLVM.Module))
+    precompile(launch, (CUlaunchConfig, CuFunction, Ptr{Ptr{Cvoid}}, Int, Ptr{Cvoid}))
+    precompile(GPUCompiler.compile, (Symbol, GPUCompiler.CompilerJob))
 end
 
 function __init__()
