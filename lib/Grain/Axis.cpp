@@ -92,7 +92,8 @@ void gpuidx::countFromZero(Version &D) {
     Value *One = ConstantInt::get(Phi->getType(), 1);
     Instruction *Old = BinaryOperator::CreateAdd(
         Phi, One, "from.one", Phi->getParent()->getFirstInsertionPt());
-    Phi->replaceUsesWithIf(Old, [&](Use &U) { return U.getUser() != Old; });
+    Phi->replaceAllUsesWith(Old);
+    Old->setOperand(0, Phi);
     for (Use &In : Phi->incoming_values())
       In.set(IRBuilder<>(Phi->getIncomingBlock(In)->getTerminator())
                  .CreateSub(In, One));

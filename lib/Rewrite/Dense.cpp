@@ -160,13 +160,22 @@ static Value *startOf(PHINode &Phi, LoopInfo &LI) {
 }
 
 bool gpuidx::followsThreads(IndexAnalysis &Analysis, const Polynomial &Form) {
-  return !threadStride(Analysis, Form).isZero() ||
-         any_of(Form.atoms(), [&](Variable V) {
-           auto *Phi = dyn_cast_or_null<PHINode>(Analysis.atom(V).V);
-           Value *Start = Phi ? startOf(*Phi, Analysis.loops()) : nullptr;
-           return followsThreads(Analysis, Start ? Analysis.form(Start)
-                                                 : Analysis.atom(V).Dividend);
-         });
+  SmallVector<Polynomial> Pending{Form};
+  SmallDenseSet<Variable> Seen;
+  while (!Pending.empty()) {
+    Polynomial P = Pending.pop_back_val();
+    if (!threadStride(Analysis, P).isZero())
+      return true;
+    for (Variable V : P.atoms()) {
+      if (!Seen.insert(V).second)
+        continue;
+      auto *Phi = dyn_cast_or_null<PHINode>(Analysis.atom(V).V);
+      Value *Start = Phi ? startOf(*Phi, Analysis.loops()) : nullptr;
+      Pending.push_back(Start ? Analysis.form(Start)
+                              : Analysis.atom(V).Dividend);
+    }
+  }
+  return false;
 }
 
 Refusal gpuidx::makeDense(IndexAnalysis &Analysis, Polynomial &Offset,

@@ -132,9 +132,12 @@ static Value *loadField(IRBuilderBase &B, Value *Extra, const plan::Field &Of,
       B.getIntNTy(8 * Of.Size),
       B.CreateConstInBoundsGEP1_64(B.getInt8Ty(), Extra, Of.Offset),
       commonAlignment(Align(8), Of.Offset), "planned");
-  for (unsigned Kind :
-       {LLVMContext::MD_invariant_load, LLVMContext::MD_noundef})
-    Load->setMetadata(Kind, MDNode::get(B.getContext(), {}));
+  MDNode *Empty = MDNode::get(B.getContext(), {});
+  Load->setMetadata(LLVMContext::MD_noundef, Empty);
+  // A back end may copy a by-value parameter, and an invariant load would then
+  // be free to come before the copy.
+  if (!cast<Argument>(getUnderlyingObject(Extra))->hasByValAttr())
+    Load->setMetadata(LLVMContext::MD_invariant_load, Empty);
   return Wanted->isIntegerTy(1) ? B.CreateIsNotNull(Load)
                                 : B.CreateTrunc(Load, Wanted);
 }
@@ -150,7 +153,8 @@ static uint64_t roomForExtra(const Function &Kernel, const Target &T) {
     }
   if (!T.extraSlot(Kernel) || Used >= T.maxParameterBytes())
     return 0;
-  return alignDown(std::min<uint64_t>(T.maxParameterBytes() - Used, plan::MaxExtraSize), 8);
+  return alignDown(
+      std::min<uint64_t>(T.maxParameterBytes() - Used, plan::MaxExtraSize), 8);
 }
 
 Refusal PlanWriter::add(Version &D, const plan::Work &Cost) {
@@ -169,7 +173,8 @@ Refusal PlanWriter::add(Version &D, const plan::Work &Cost) {
   if (Size > Room)
     return remark::variants::NoRoomForParameters;
   plan::Field Zero{0, uint32_t(Size), 4};
-  PHINode *Tail = T.fetchesLoopParametersEarly() && Size + Zero.Size <= Room
+  PHINode *Tail = T.hidesParameterOffsets(D.kernel()) &&
+                          !D.options().OtherCompiler && Size + Zero.Size <= Room
                       ? findTail(D.kernel(), Uses)
                       : nullptr;
   Size = alignTo(Size + (Tail ? Zero.Size : 0), 8);
@@ -232,7 +237,8 @@ Refusal PlanWriter::add(Version &D, const plan::Work &Cost) {
       Value *Early = loadField(B, Extra, Field, Wanted);
       for (Use *U : At) {
         IRBuilder<> Late(cast<Instruction>(U->getUser()));
-        U->set(isInTail(U, Tail, DT) ? loadField(Late, Hidden, Field, Wanted) : Early);
+        U->set(isInTail(U, Tail, DT) ? loadField(Late, Hidden, Field, Wanted)
+                                     : Early);
       }
     }
   if (Tail)

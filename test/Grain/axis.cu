@@ -61,3 +61,15 @@ KERNEL other_period(float *out, const float *in, i64 r0, i64 r1, i64 k0, i64 pit
 KERNEL other_warps(float *out, const float *in, i64 r0, i64 r1, i64 k0, i64 pitch) {
   reduce<Warp, 4>(out, in, r0, r1, k0, pitch);
 }
+
+// Each loop's counters start from both of the last one's: 2^40 ways lead back to the first.
+#define STEP { i64 p = a + b, q = a - b; _Pragma("nounroll") do p += in[q & 255], q += in[p & 127]; while (q < n); a = p, b = q; }
+#define TEN STEP STEP STEP STEP STEP STEP STEP STEP STEP STEP
+KERNEL chain(i64 *out, const i64 *in, i64 n) {
+  __shared__ i64 tile[256];
+  i64 a = in[0], b = in[1];
+  TEN TEN TEN TEN
+  tile[threadIdx.x] = in[larger(a, threadIdx.x)];
+  __syncthreads();
+  out[ID] = tile[0] + b;
+}

@@ -178,9 +178,11 @@ public:
   virtual bool takesOnlyBuffers() const = 0;
   /// The most bytes of parameters that a kernel may have.
   virtual uint64_t maxParameterBytes() const = 0;
-  /// Whether its assembler has every thread fetch, at the kernel's start, the
-  /// parameters that any loop reads.
-  virtual bool fetchesLoopParametersEarly() const { return false; }
+  /// Whether code that seldom runs should read parameters at a variable offset,
+  /// lest the assembler have every thread fetch them.
+  virtual bool hidesParameterOffsets(const llvm::Function &Kernel) const {
+    return false;
+  }
   /// Whether the host supplies A. AIR's ids are parameters that it does not.
   virtual bool isSupplied(const llvm::Argument &A) const = 0;
 

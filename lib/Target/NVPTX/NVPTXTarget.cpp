@@ -147,7 +147,16 @@ class NVPTXTarget final : public Target {
   bool countsOnlyWholeBlocks() const override { return false; }
   bool isSupplied(const Argument &) const override { return true; }
   bool takesOnlyBuffers() const override { return false; }
-  bool fetchesLoopParametersEarly() const override { return true; }
+  // Without `cvta.param`, a choice between two such reads makes the back end
+  // copy the parameter to the stack.
+  bool hidesParameterOffsets(const Function &Kernel) const override {
+    unsigned SM = architecture(processor(Kernel)), PTX = 0;
+    Kernel.getFnAttribute("target-features")
+        .getValueAsString()
+        .rsplit("+ptx")
+        .second.consumeInteger(10, PTX);
+    return LLVM_VERSION_MAJOR >= 22 && (SM >= 89 || (SM >= 70 && PTX >= 77));
+  }
   uint64_t maxParameterBytes() const override { return 4096; }
 
   uint64_t constantBytes(const Argument &A) const override {
