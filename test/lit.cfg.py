@@ -75,7 +75,8 @@ if shutil.which("opt-19", path=path) and shutil.which("opt-22", path=path):
     config.available_features.add("two-llvms")
 
 # "%with-cuda-stand-in COMMAND" runs a command on the pretend GPU of test/StandIns.
-for vendor, library in (("cuda", "libcuda.so.1"), ("hip", "libamdhip64.so")):
+stand_ins = {"cuda": "libcuda.so.1", "hip": "libamdhip64.so", "metal": "libMetal.so"}
+for vendor, library in stand_ins.items():
     folder = build / "stand-ins" / vendor
     config.substitutions.append((f"%with-{vendor}-stand-in", f"env LD_LIBRARY_PATH='{folder}'"))
     if (folder / library).is_file():

@@ -6,6 +6,14 @@ gpuidx_configure_target(gpuidx_stand_in)
 target_link_libraries(gpuidx_stand_in PRIVATE GPUIdxCPUDevice GPUIdxDriver)
 target_link_options(gpuidx_stand_in PRIVATE -Wl,--exclude-libs,ALL)
 
+# Apple's frameworks, for Metal.jl.
+add_library(gpuidx_stand_in_metal SHARED Execute.cpp MetalFramework.cpp)
+gpuidx_configure_target(gpuidx_stand_in_metal)
+target_link_libraries(gpuidx_stand_in_metal PRIVATE GPUIdxCPUDevice GPUIdxDriver)
+target_link_options(gpuidx_stand_in_metal PRIVATE -Wl,--exclude-libs,ALL)
+set_target_properties(gpuidx_stand_in_metal PROPERTIES OUTPUT_NAME Metal
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/stand-ins/metal)
+
 # The drivers, where their headers are at hand. Each is alone in its folder, for LD_LIBRARY_PATH.
 function(add_driver folder library source headers)
   set(name GPUIdxStandIn-${folder})

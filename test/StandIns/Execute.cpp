@@ -2,10 +2,8 @@
 
 #include "Execute.h"
 #include "gpuidx/Driver/Driver.h"
-#include "gpuidx/Harness/CPUDevice.h"
 #include "gpuidx/Harness/Signature.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace gpuidx;
@@ -13,21 +11,10 @@ using namespace standin;
 
 static const ExitOnError Must("stand-in: ");
 
-namespace {
-struct Loaded {
-  explicit Loaded(const char *Path)
-      : File(Must(driver::readFile(Path))),
-        Source(Must(driver::readModule(*File, Context))),
-        Device(Must(harness::CPUDevice::create())),
-        Code(Device->loadModule(Must(driver::readModule(*File, Context)))) {}
-
-  LLVMContext Context;
-  std::unique_ptr<MemoryBuffer> File;
-  std::unique_ptr<Module> Source;
-  std::unique_ptr<harness::CPUDevice> Device;
-  std::unique_ptr<harness::Program> Code;
-};
-} // namespace
+Loaded::Loaded(MemoryBufferRef IR)
+    : Source(Must(driver::readModule(IR, Context))),
+      Device(Must(harness::CPUDevice::create())),
+      Code(Device->loadModule(Must(driver::readModule(IR, Context)))) {}
 
 /// Turns each word that points into an allocation into the device's address.
 static void relocate(std::vector<uint8_t> &Bytes, const Allocations &Host,
@@ -44,9 +31,7 @@ static void relocate(std::vector<uint8_t> &Bytes, const Allocations &Host,
   }
 }
 
-void standin::execute(const char *IRPath, const KernelLaunch &Launch,
-                      const Allocations &Memory) {
-  static auto *IR = new Loaded(IRPath);
+void Loaded::run(harness::Dispatch Dispatch, const Allocations &Memory) {
   harness::Launch Contents;
   for (auto [Address, Size] : Memory) {
     harness::Buffer &B = Contents.Buffers.emplace_back();
@@ -55,8 +40,22 @@ void standin::execute(const char *IRPath, const KernelLaunch &Launch,
     B.Contents = harness::Buffer::Repeat;
     B.Pattern.assign(Address, Address + Size);
   }
-  std::unique_ptr<harness::Memory> Buffers =
-      Must(IR->Device->allocate(Contents));
+  std::unique_ptr<harness::Memory> Buffers = Must(Device->allocate(Contents));
+  for (harness::Dispatch::Value &Argument : Dispatch.Arguments)
+    relocate(Argument.Bytes, Memory, *Buffers);
+
+  harness::RunReport Report = Must(Code->run(Dispatch, *Buffers));
+  if (!Report.UndefinedBehavior.empty())
+    Must(createStringError(Report.UndefinedBehavior));
+  for (auto [Index, Allocation] : enumerate(Memory))
+    Must(Buffers->read(
+        Index, 0,
+        {reinterpret_cast<uint8_t *>(Allocation.first), Allocation.second}));
+}
+
+void standin::execute(const char *IRPath, const KernelLaunch &Launch,
+                      const Allocations &Memory) {
+  static auto *IR = new Loaded(*Must(driver::readFile(IRPath)));
 
   // As in a real runtime, the kernel says how many bytes each argument has.
   harness::Dispatch Dispatch{Launch.Kernel, Launch.Grid, Launch.Block,
@@ -69,16 +68,8 @@ void standin::execute(const char *IRPath, const KernelLaunch &Launch,
     uint64_t Size = IR->Source->getDataLayout().getTypeAllocSize(Formal.Type);
     std::vector<uint8_t> Bytes(Value, Value + Size);
     std::printf(" %s", toHex(Bytes, /*LowerCase=*/true).c_str());
-    relocate(Bytes, Memory, *Buffers);
     Dispatch.Arguments.push_back({std::move(Bytes)});
   }
   std::printf("\n");
-
-  harness::RunReport Report = Must(IR->Code->run(Dispatch, *Buffers));
-  if (!Report.UndefinedBehavior.empty())
-    Must(createStringError(Report.UndefinedBehavior));
-  for (auto [Index, Allocation] : enumerate(Memory))
-    Must(Buffers->read(
-        Index, 0,
-        {reinterpret_cast<uint8_t *>(Allocation.first), Allocation.second}));
+  IR->run(std::move(Dispatch), Memory);
 }

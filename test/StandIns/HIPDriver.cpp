@@ -5,14 +5,28 @@
 //===----------------------------------------------------------------------===//
 
 #include "GPU.h"
+#include <algorithm>
+#include <atomic>
 #include <cstdio>
+#include <cstring>
 #include <elf.h>
 #include <hip/hip_runtime_api.h>
 #include <hip/hiprtc.h>
 
 using namespace standin;
 
-static bool IsInitialized;
+extern "C" {
+/// If a test sets this, it sees each launch, and refuses it with any status but
+/// 0. Shape is the grid, the block and the bytes of shared memory.
+// NOLINTNEXTLINE(readability-identifier-naming)
+hipError_t (*standinOnLaunch)(const char *Name, hipFunction_t,
+                              const unsigned *Shape, hipStream_t,
+                              void **Arguments);
+}
+
+/// The harness calls hipInit and makes no stream. Front ends differ in both.
+static const bool ForFrontEnd = !setting("STANDIN_FRONT_END").empty();
+static bool IsInitialized = ForFrontEnd;
 
 #define ENTER(Ready)                                                           \
   if (!enter(__func__))                                                        \
@@ -59,6 +73,24 @@ hipError_t hipGetDeviceProperties(hipDeviceProp_t *Device, int) {
   Device->maxThreadsPerMultiProcessor = cardField("threads", 2048);
   Device->warpSize = cardField("warp_size", 64);
   Device->clockRate = 1000 * megahertz();
+  return hipSuccess;
+}
+
+/// ROCm 6's layout, which the header lacks.
+extern "C" hipError_t hipGetDevicePropertiesR0600(char *Device, int Number) {
+  hipDeviceProp_t Old;
+  if (hipError_t Status = hipGetDeviceProperties(&Old, Number))
+    return Status;
+  std::memset(Device, 0, 1472);
+  auto Put = [&](size_t At, const auto &Field) {
+    std::memcpy(Device + At, &Field, sizeof(Field));
+  };
+  Put(0, Old.name);
+  Put(308, Old.warpSize);
+  Put(348, Old.clockRate);
+  Put(388, Old.multiProcessorCount);
+  Put(624, Old.maxThreadsPerMultiProcessor);
+  Put(1160, Old.gcnArchName);
   return hipSuccess;
 }
 
@@ -122,6 +154,15 @@ hipError_t hipModuleLoadDataEx(hipModule_t *Module, const void *Image,
   return *Module ? hipSuccess : hipErrorInvalidImage;
 }
 
+hipError_t hipModuleLoadData(hipModule_t *Module, const void *Image) {
+  ENTER(IsInitialized);
+  // An object that is not linked would have no kernel.
+  if (static_cast<const Elf64_Ehdr *>(Image)->e_type != ET_DYN)
+    return hipErrorInvalidImage;
+  *Module = as<hipModule_t>(load(Image, EM_AMDGPU));
+  return *Module ? hipSuccess : hipErrorInvalidImage;
+}
+
 hipError_t hipModuleUnload(hipModule_t Module) {
   ENTER(IsInitialized);
   unload(as<standin::Module *>(Module));
@@ -150,10 +191,26 @@ hipError_t hipModuleLaunchKernel(hipFunction_t Function, unsigned GridX,
                                  unsigned BlockZ, unsigned SharedBytes,
                                  hipStream_t Stream, void **Arguments,
                                  void **Extra) {
-  ENTER(IsInitialized && !Stream && !Extra);
-  launch(*as<standin::Function *>(Function), {GridX, GridY, GridZ},
-         {BlockX, BlockY, BlockZ}, Arguments);
+  ENTER(IsInitialized && (!Stream || ForFrontEnd) && !Extra);
+  if (uint64_t{BlockX} * BlockY * BlockZ > 1024)
+    return hipErrorInvalidValue;
+  const auto &F = *as<standin::Function *>(Function);
+  const unsigned Shape[] = {GridX,  GridY,  GridZ,      BlockX,
+                            BlockY, BlockZ, SharedBytes};
+  if (standinOnLaunch)
+    if (hipError_t Refusal =
+            standinOnLaunch(F.Name.c_str(), Function, Shape, Stream, Arguments))
+      return Refusal;
+  launch(F, {GridX, GridY, GridZ}, {BlockX, BlockY, BlockZ}, Arguments);
   return hipSuccess;
+}
+
+extern "C" hipError_t hipModuleLaunchCooperativeKernel(
+    hipFunction_t Function, unsigned GridX, unsigned GridY, unsigned GridZ,
+    unsigned BlockX, unsigned BlockY, unsigned BlockZ, unsigned SharedBytes,
+    hipStream_t Stream, void **Arguments) {
+  return hipModuleLaunchKernel(Function, GridX, GridY, GridZ, BlockX, BlockY,
+                               BlockZ, SharedBytes, Stream, Arguments, nullptr);
 }
 
 hipError_t hipEventCreateWithFlags(hipEvent_t *Event, unsigned Flags) {
@@ -185,6 +242,100 @@ hipError_t hipEventElapsedTime(float *Milliseconds, hipEvent_t Start,
   *Milliseconds = elapsedMilliseconds(Start, Stop);
   return hipSuccess;
 }
+
+// What only front ends call.
+
+template <typename T> static hipError_t answer(T *Result, T Value) {
+  *Result = Value;
+  return hipSuccess;
+}
+
+static char Context;
+/// One stream at a time is captured. Its launches run all the same.
+static std::atomic<hipStream_t> Captured;
+
+hipError_t hipGetDeviceCount(int *Count) { return answer(Count, 1); }
+hipError_t hipGetDevice(int *Number) { return answer(Number, 0); }
+hipError_t hipDeviceGet(hipDevice_t *Device, int) { return answer(Device, 0); }
+
+hipError_t hipCtxGetCurrent(hipCtx_t *Result) {
+  return answer(Result, as<hipCtx_t>(&Context));
+}
+
+hipError_t hipCtxCreate(hipCtx_t *Result, unsigned, hipDevice_t) {
+  return answer(Result, as<hipCtx_t>(&Context));
+}
+
+hipError_t hipStreamCreateWithPriority(hipStream_t *Stream, unsigned, int) {
+  static std::atomic<uintptr_t> Count;
+  return answer(Stream, reinterpret_cast<hipStream_t>(++Count));
+}
+
+hipError_t hipStreamBeginCapture(hipStream_t Stream, hipStreamCaptureMode) {
+  ENTER(Stream && !Captured);
+  Captured = Stream;
+  return hipSuccess;
+}
+
+hipError_t hipStreamEndCapture(hipStream_t Stream, hipGraph_t *Graph) {
+  ENTER(Captured.exchange(nullptr) == Stream);
+  return answer(Graph, hipGraph_t{});
+}
+
+hipError_t hipStreamIsCapturing(hipStream_t Stream,
+                                hipStreamCaptureStatus *Status) {
+  return answer(Status, Stream && Stream == Captured
+                            ? hipStreamCaptureStatusActive
+                            : hipStreamCaptureStatusNone);
+}
+
+hipError_t hipStreamGetCaptureInfo(hipStream_t Stream,
+                                   hipStreamCaptureStatus *Status,
+                                   unsigned long long *Id) {
+  *Id = 1;
+  return hipStreamIsCapturing(Stream, Status);
+}
+
+hipError_t hipMallocFromPoolAsync(void **Address, size_t Bytes, hipMemPool_t,
+                                  hipStream_t) {
+  return hipMalloc(Address, Bytes);
+}
+
+hipError_t hipFreeAsync(void *Address, hipStream_t) { return hipFree(Address); }
+
+hipError_t hipMemPoolGetAttribute(hipMemPool_t, hipMemPoolAttr, void *Value) {
+  return answer(static_cast<uint64_t *>(Value), uint64_t{0});
+}
+
+hipError_t hipHostMalloc(void **Address, size_t Bytes, unsigned) {
+  return hipMalloc(Address, Bytes);
+}
+
+hipError_t hipHostGetDevicePointer(void **Address, void *Host, unsigned) {
+  return answer(Address, Host);
+}
+
+hipError_t hipModuleOccupancyMaxPotentialBlockSize(int *Blocks, int *Threads,
+                                                   hipFunction_t, size_t,
+                                                   int Limit) {
+  *Threads = Limit ? std::min(Limit, maxThreads()) : maxThreads();
+  return answer(Blocks, cardField("threads", 2048) / *Threads *
+                            cardField("multiprocessors", 304));
+}
+
+extern "C" hipError_t standinSucceed() { return hipSuccess; }
+#define IGNORE(Name)                                                           \
+  hipError_t ignored_##Name() __asm__(#Name)                                   \
+      __attribute__((alias("standinSucceed")));
+IGNORE(hipCtxSetCurrent)
+IGNORE(hipDeviceSetMemPool)
+IGNORE(hipGetLastError)
+IGNORE(hipGraphDestroy)
+IGNORE(hipMemPoolCreate)
+IGNORE(hipMemPoolSetAttribute)
+IGNORE(hipStreamDestroy)
+IGNORE(hipStreamQuery)
+IGNORE(hipStreamSynchronize)
 
 // The run-time compiler, whose code for a program is its source.
 
