@@ -16,6 +16,7 @@ if PROBLEM === nothing
     include("../common/ir.jl")
     include("../common/job.jl")
     include("compile.jl")
+    include("../common/versions.jl")
     include("kernels.jl")
     include("caches.jl")
     include("launch.jl")
@@ -24,7 +25,7 @@ if PROBLEM === nothing
     precompile(add_and_optimize, (Job, CuFunction))
     precompile(GPUCompiler.link_libraries!, (Job, LLVM.Module))
     precompile(optimized_ptx, (GPUIdx.Attempt, Job, LLVM.Module))
-    precompile(launch, (CUlaunchConfig, CuFunction, Ptr{Ptr{Cvoid}}, Int, Ptr{Cvoid}))
+    precompile(route, (Launch, Ptr{Cvoid}))
     precompile(GPUCompiler.compile, (Symbol, GPUCompiler.CompilerJob))
 end
 

@@ -15,16 +15,10 @@ else
     end
 
     function earlier_kernels()
-        signature(::CUDACore.HostKernel{F,Types}) where {F,Types} = (F, Types)
         configs = @lock CUDACore.compiler_config_lock collect(values(CUDACore._compiler_configs))
-        found = []
-        for (F, Types) in unique(signature.(values(CUDACore._kernel_instances))), config in unique(configs)
-            Core._hasmethod(Tuple{F,Types.parameters...}) || continue
-            job = GPUCompiler.CompilerJob(GPUCompiler.methodinstance(F, Types), config)
-            results = GPUCompiler.cached_results(CUDACore.CUDACompilerResults, job)
-            results === nothing || append!(found, (context, fun, job) for (context, fun) in results.kernels)
-        end
-        found
+        [(context, fun, job) for kernel in unique(typeof, values(CUDACore._kernel_instances))
+         for (results, job) in cached_jobs(CUDACore.CUDACompilerResults, kernel, configs)
+         for (context, fun) in results.kernels]
     end
 end
 

@@ -2,6 +2,16 @@
 
 const Job = GPUCompiler.CompilerJob{GPUCompiler.PTXCompilerTarget,CUDACore.CUDACompilerParams}
 
+struct Version
+    fun::CuFunction
+    max_threads::Int
+end
+
+Version(fun::CuFunction) =
+    Version(fun, CUDACore.attributes(fun)[CUDACore.FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK])
+
+const Stock = Version
+
 const POWERS = ("__nv_powf", "__nv_pow", "__nv_powif", "__nv_powi", "__nv_fast_powf")
 
 # With release 6.2, llc fuses a product into a sum only where their flags allow it, and so does gpuidx.

@@ -1,27 +1,5 @@
 # What is loaded beside each of stock's kernels, in a module of its own.
 
-struct Version
-    fun::CuFunction
-    max_threads::Int
-end
-
-Version(fun::CuFunction) =
-    Version(fun, CUDACore.attributes(fun)[CUDACore.FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK])
-
-struct Optimized
-    in_place::Version
-    variants::Vector{Version}
-    chooser::Union{GPUIdx.Chooser,Nothing}
-end
-
-mutable struct Kernel
-    const stock::Version
-    const job::Job
-    const record::GPUIdx.Record
-    "A string is the outcome of every launch, which runs stock. `nothing` is not yet compiled."
-    @atomic state::Union{Optimized,String,Nothing}
-end
-
 # An entry keeps its module loaded, so its handle is not given out again.
 const KERNELS = Base.Lockable(Dict{CUDACore.CUfunction,Kernel}())
 
@@ -32,7 +10,7 @@ function find_kernel(fun::CuFunction)
 end
 
 function add_kernel(job::Job, fun::CuFunction)
-    kernel = Kernel(Version(fun), job, GPUIdx.Record("CUDA.jl", job.source), nothing)
+    kernel = Kernel("CUDA.jl", Version(fun), job)
     @lock KERNELS KERNELS[][fun.handle] = kernel
 end
 
@@ -63,15 +41,10 @@ function describe(device)
         megahertz=figure(CUDACore.DEVICE_ATTRIBUTE_CLOCK_RATE) ÷ 1000, gigabytes_per_second=bandwidth)
 end
 
-function optimize(kernel::Kernel)
-    result = GPUIdx.attempt(kernel.record) do attempt
-        compiled = CUDACore.compile(kernel.job)
-        fun = CuFunction(CUDACore.CuModule(compiled.image), compiled.entry)
-        chooser = GPUIdx.Chooser(attempt, compiled.entry, describe(CUDACore.device()))
-        names = chooser === nothing ? String[] : chooser.kernel.variants
-        Optimized(Version(fun), Version[Version(CuFunction(fun.mod, name)) for name in names], chooser)
-    end
-    result isa String ? GPUIdx.stock(result) : result
+optimize(kernel::Kernel) = attempted(kernel) do attempt
+    compiled = CUDACore.compile(kernel.job)
+    mod = CUDACore.CuModule(compiled.image)
+    Optimized(name -> Version(CuFunction(mod, name)), attempt, compiled.entry, describe(CUDACore.device()))
 end
 
 const KEPT_ATTRIBUTES = (CUDACore.FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,

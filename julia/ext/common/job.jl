@@ -9,6 +9,17 @@ function cached_jobs(is_wanted, cache)
      for (key, result) in entries if length(key) == 2 && haskey(worlds, result)]
 end
 
+"""
+The same for GPUCompiler 2, whose cache cannot be listed: the `Results` that each of `configs` has for the
+package's `kernel`, whose type's parameters are those of its function and its arguments.
+"""
+function cached_jobs(::Type{Results}, kernel, configs) where {Results}
+    F, Types = typeof(kernel).parameters
+    Core._hasmethod(Tuple{F,Types.parameters...}) || return []
+    jobs = [GPUCompiler.CompilerJob(GPUCompiler.methodinstance(F, Types), config) for config in unique(configs)]
+    filter(!isnothing ∘ first, [GPUCompiler.cached_results(Results, job) => job for job in jobs])
+end
+
 "`GPUCompiler.code_native` of what runs, where an attempt goes through `mcgen`."
 function print_native(io::IO, job; options...)
     print_code(; more...) =
