@@ -79,11 +79,12 @@ install_julia_packages() {
   if JULIA_DEPOT_PATH=$1/julia-depot: julia --project="$project.part" -e 'using Pkg
       others = ["CUDACore", "CUDA_Compiler_jll", "CUDA_Runtime_jll", "KernelAbstractions"]
       Pkg.add([PackageSpec(name="CUDA", version="6.3.0"), PackageSpec(name="GPUCompiler", version="2.1.1"),
+               PackageSpec(name="AMDGPU", version="2.7.3"), PackageSpec(name="Metal", version="1.10.2"),
                (PackageSpec(; name) for name in others)...])' \
     &>"$project.log"; then
     mv "$project.part" "$project"
   else
-    echo "setup: Julia could not install CUDA.jl, so its tests are unsupported; see $project.log"
+    echo "setup: Julia could not install its GPU packages, so their tests are unsupported; see $project.log"
   fi
 }
 

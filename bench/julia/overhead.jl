@@ -1,11 +1,17 @@
-# Measures what GPUIdx costs the host under CUDA.jl: for each launch, and for each new kernel. It needs
-# what record.jl needs. With a GPU, the launches wait for the card, so use the stand-in driver.
+# Measures what GPUIdx costs the host: for each launch, and for each new kernel. With a GPU, the launches
+# wait for the card, so use a stand-in, as the tests in test/Frontends do.
 #
-# usage: julia bench/julia/overhead.jl
+# usage: julia bench/julia/overhead.jl [CUDA|AMDGPU|Metal]
 
-using CUDA, Printf
+using Printf
 
-array(sizes...) = CuArray{Float32}(undef, sizes)
+const PACKAGE = Symbol(get(ARGS, 1, "CUDA"))
+@eval using $PACKAGE
+const ArrayType = getproperty(Main, (CUDA=:CuArray, AMDGPU=:ROCArray, Metal=:MtlArray)[PACKAGE])
+# Metal's stand-in would run each launch.
+@isdefined(STAND_IN) && unsafe_store!(setting(:standInExecutes), 0)
+
+array(sizes...) = ArrayType{Float32}(undef, sizes)
 
 const OPERANDS = ["1-D broadcast" => (array(32_000_000), array(32_000_000)),
                   "2-D broadcast" => (array(4000, 8000), array(1, 8000)),
