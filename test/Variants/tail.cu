@@ -24,6 +24,7 @@ KERNEL many(int *out, const int *in, int n, int a, int b, int c, int s0, int s1,
 
 // CHECK-LABEL: define {{.*}} @few__gpuidx_narrow_grain4_{{[0-9a-f]+}}(
 // CHECK-NOT: and i32 %lane, %planned
+// CHECK: ret void
 KERNEL few(int *out, const int *in, int n, int s) {
   if (int t = ID; t < n)
     out[t] = in[t * s];
@@ -33,6 +34,7 @@ KERNEL few(int *out, const int *in, int n, int s) {
 // parameter must not take the loads to be invariant.
 // CHECK-LABEL: define {{.*}} @arms__gpuidx_narrow_slab4_{{[0-9a-f]+}}(
 // CHECK-NOT: invariant.load
+// CHECK: ret void
 // PTX-LABEL: .entry arms__gpuidx_narrow_slab4_
 // PTX-COUNT-5: st.global
 // LAUNCH: arms 42 256 buf:i32:9999 buf:i32:9999:random=0..9 buf:i32:99:random=0..9 i32:3 i32:2 i32:90 i32:15 i32:7 i32:3 i32:0 => narrow_slab4
