@@ -58,6 +58,18 @@ std::optional<ArgumentSlice> LaunchValues::slice(const Value *V) {
     }
     return Slice;
   }
+  // A vectorizer joins the loads of neighbouring extents. Lanes of whole bytes
+  // lie as an array's elements do.
+  if (auto *Extract = dyn_cast<ExtractElementInst>(V)) {
+    auto *Lane = dyn_cast<ConstantInt>(Extract->getIndexOperand());
+    auto *Vector = dyn_cast<FixedVectorType>(Extract->getVectorOperandType());
+    std::optional<ArgumentSlice> Slice = slice(Extract->getVectorOperand());
+    if (!Slice || !Lane || !Vector || Lane->uge(Vector->getNumElements()) ||
+        !DL.typeSizeEqualsStoreSize(V->getType()))
+      return std::nullopt;
+    Slice->Offset += Lane->getZExtValue() * DL.getTypeStoreSize(V->getType());
+    return Slice;
+  }
   auto *Load = dyn_cast<LoadInst>(V);
   if (!Load || !Load->isSimple())
     return std::nullopt;

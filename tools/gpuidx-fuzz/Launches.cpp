@@ -233,7 +233,8 @@ void Realizer::chooseGeometry() {
   else if (K.Covering == Kernel::Tiles) {
     uint64_t Tiles = 1;
     for (unsigned Dim = 0; Dim < K.Axes; ++Dim)
-      Tiles *= divideCeil(Dim + 1 < K.Axes ? S.Extents[Dim] : From(Dim), K.Tile[Dim]);
+      Tiles *= divideCeil(Dim + 1 < K.Axes ? S.Extents[Dim] : From(Dim),
+                          K.Tile[Dim]);
     L.Grid[0] = Cover((Tiles - R.percent(10)) * L.Block[0], 0);
   } else if (loopsAlongRows(K))
     L.Grid[0] = Cover(

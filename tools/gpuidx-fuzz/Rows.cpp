@@ -236,7 +236,8 @@ void Generator::warpForRow() {
 
 /// The place of Id + 1 in periods that count from 1, or a near miss.
 Val Generator::fromOne(const Val &Id, unsigned Period) {
-  Val Rest = E.binary("and", E.binary("add", Id, constant(32, 1)), constant(32, Period - 1));
+  Val Rest = E.binary("and", E.binary("add", Id, constant(32, 1)),
+                      constant(32, Period - 1));
   return E.select(E.compare("eq", Rest, constant(32, 0)),
                   constant(32, R.percent(90) ? Period : Period / 2), Rest);
 }
@@ -253,29 +254,44 @@ void Generator::cartesianRow() {
       Block = X.fromId(E.id(Emitter::BlockId));
   // The second axis is kept, or reduced too, or in a near miss both.
   Val Reduced = X.listed({1, 1, 2, 2}), Kept = X.listed({3, 2, 1, 2});
-  auto [Across, Along] =
-      X.divRem(X.divRem(Block, Kept).second, X.listed({1, 1, 1, 1, 1, 1, 1, 2}));
+  auto [Across, Along] = X.divRem(X.divRem(Block, Kept).second,
+                                  X.listed({1, 1, 1, 1, 1, 1, 1, 2}));
   Array In = E.buffer(Float), Own = E.variable({"float", "0.0"});
-  Val Pitch = R.percent(60) ? Extents[0] : X.input({Input::Stride, 0, 1, NumSources++});
+  Val Pitch =
+      R.percent(60) ? Extents[0] : X.input({Input::Stride, 0, 1, NumSources++});
   auto Larger = [&](const Val &A, const Val &B) {
-    return X.sub(E.call(A.Type, "llvm.smax." + A.Type, {X.add(A, One), X.add(B, One)}), One);
+    return X.sub(
+        E.call(A.Type, "llvm.smax." + A.Type, {X.add(A, One), X.add(B, One)}),
+        One);
   };
-  Val First = X.add(X.fromId(Thread), One), End = X.add(X.mul(Extents[0], Reduced), One);
-  stride(First, End, X.fromId(E.id(Emitter::BlockSize)), [&, Across = Across, Along = Along](const Val &Now) {
-    auto [Row, Column] = X.divRem(X.sub(Now, One), Extents[0]);
-    Val Start = X.mul(Larger(Row, Across), Pitch);
-    Val Value = E.get(X.element(In, X.add(Start, Larger(Column, Along))));
-    E.set(Own, E.binary("fadd", E.get(Own), Value));
-  });
+  Val First = X.add(X.fromId(Thread), One),
+      End = X.add(X.mul(Extents[0], Reduced), One);
+  stride(First, End, X.fromId(E.id(Emitter::BlockSize)),
+         [&, Across = Across, Along = Along](const Val &Now) {
+           auto [Row, Column] = X.divRem(X.sub(Now, One), Extents[0]);
+           Val Start = X.mul(Larger(Row, Across), Pitch);
+           Val Value =
+               E.get(X.element(In, X.add(Start, Larger(Column, Along))));
+           E.set(Own, E.binary("fadd", E.get(Own), Value));
+         });
   Reduction How{"fadd", Float, {"float", "0.0"}};
   Val Part = acrossWarp(How, E.get(Own)), Lane = fromOne(Thread, Warp);
-  Val Number = E.binary("udiv", E.binary("add", Thread, constant(32, R.percent(90) ? Warp : 1)), constant(32, Warp));
+  Val Number = E.binary(
+      "udiv", E.binary("add", Thread, constant(32, R.percent(90) ? Warp : 1)),
+      constant(32, Warp));
   E.when(E.compare("eq", Lane, constant(32, 1)), [&] {
-    Val Place = E.binary("add", E.binary("mul", E.resize(Block, 64, false), constant(64, 16)), E.resize(Number, 64, false));
+    Val Place = E.binary(
+        "add", E.binary("mul", E.resize(Block, 64, false), constant(64, 16)),
+        E.resize(Number, 64, false));
     E.set(E.at(E.buffer(Float), Place, ""), Part);
   });
-  E.when(E.compare("eq", E.binary("lshr", E.binary("add", Thread, constant(32, Warp)), constant(32, Log2_32(Warp))), constant(32, 1)), [&] {
-    Val Again = acrossWarp(How, Part);
-    E.when(E.compare("eq", Thread, constant(32, 0)), [&] { E.set(X.element(E.buffer(Float), Block), Again); });
-  });
+  E.when(E.compare("eq",
+                   E.binary("lshr", E.binary("add", Thread, constant(32, Warp)),
+                            constant(32, Log2_32(Warp))),
+                   constant(32, 1)),
+         [&] {
+           Val Again = acrossWarp(How, Part);
+           E.when(E.compare("eq", Thread, constant(32, 0)),
+                  [&] { E.set(X.element(E.buffer(Float), Block), Again); });
+         });
 }
