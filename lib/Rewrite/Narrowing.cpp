@@ -47,6 +47,7 @@ private:
   Value *division(Instruction &I);
   Value *comparison(ICmpInst &Compare);
   Value *againstLimit(ICmpInst &Compare);
+  Value *settled(ICmpInst &Compare, Value *Narrow);
   Value *operand(Use &U);
   void findIndexValues();
   void keep(Value *V);
@@ -177,6 +178,18 @@ Value *Narrower::comparison(ICmpInst &Compare) {
   return IRBuilder<>(&Compare).CreateICmp(Predicate, LowX, LowY);
 }
 
+/// What made a comparison narrow may settle it, as with a test for `i > 0`.
+Value *Narrower::settled(ICmpInst &Compare, Value *Narrow) {
+  std::optional<bool> Outcome;
+  auto Decide = [&] {
+    Outcome = Analysis.decide(Compare);
+    return Outcome.has_value();
+  };
+  return proves(Decide, /*MayAssume=*/false)
+             ? ConstantInt::getBool(Compare.getType(), *Outcome)
+             : Narrow;
+}
+
 Value *Narrower::operand(Use &U) {
   auto *By = cast<Instruction>(U.getUser());
   Value *V = U.get();
@@ -256,15 +269,10 @@ void Narrower::narrowAll() {
   for (Instruction *I : Original) {
     Value *New = nullptr;
     G.setPurpose(purpose::Comparison);
-    if (auto *Compare = dyn_cast<ICmpInst>(I);
-        Compare && (New = comparison(*Compare)) && G.onHost()) {
-      // What made it narrow may settle it, as with a test for `i > 0`.
-      std::optional<bool> Outcome;
-      if (proves(
-              [&] { return (Outcome = Analysis.decide(*Compare)).has_value(); },
-              /*MayAssume=*/false))
-        New = ConstantInt::getBool(I->getType(), *Outcome);
-    }
+    if (auto *Compare = dyn_cast<ICmpInst>(I))
+      New = comparison(*Compare);
+    if (New && G.onHost())
+      New = settled(*cast<ICmpInst>(I), New);
     G.setPurpose(purpose::Offset);
     if (auto *GEP = dyn_cast<GetElementPtrInst>(I))
       New = Addresses.rewrite(*GEP);

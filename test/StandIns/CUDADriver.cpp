@@ -152,11 +152,13 @@ CUresult cuCtxPushCurrent(CUcontext Context) {
 }
 
 CUresult cuCtxPopCurrent(CUcontext *Context) {
-  ENTER(HasContext && !HadContext.empty());
+  ENTER(HasContext);
   if (Context)
     *Context = TheContext;
-  HasContext = HadContext.back();
-  HadContext.pop_back();
+  // Setting a context on an empty stack pushes it too.
+  HasContext = !HadContext.empty() && HadContext.back();
+  if (!HadContext.empty())
+    HadContext.pop_back();
   return CUDA_SUCCESS;
 }
 
