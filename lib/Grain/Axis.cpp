@@ -73,22 +73,28 @@ void gpuidx::followThreadsAxis(Version &D, bool LaterAxesToo) {
   removeDeadCode(D.kernel());
 }
 
-void gpuidx::countFromZero(Version &D) {
-  SmallVector<PHINode *> Counters;
-  IndexAnalysis Analysis(D.kernel(), D.G, Assume::IfLikely);
+SmallVector<std::pair<PHINode *, Polynomial>>
+gpuidx::countersFromThread(IndexAnalysis &Analysis) {
+  SmallVector<std::pair<PHINode *, Polynomial>> Counters;
   Variable Thread = Analysis.idAtom({Builtin::ThreadId, 0});
   for (Loop *L : Analysis.loops().getLoopsInPreorder())
     for (PHINode &Phi : L->getHeader()->phis()) {
       BasicBlock *Before = L->getLoopPredecessor();
-      if (!Before || Phi.getNumIncomingValues() != 2 ||
-          !IndexAnalysis::isIndexType(Phi.getType()))
+      if (!Before || !IndexAnalysis::isIndexType(Phi.getType()))
         continue;
       Polynomial Start =
           Analysis.form(Phi.getIncomingValueForBlock(Before), 32);
-      if (Start.cofactor(Thread) == 1 && Start.constantTerm() == 1)
-        Counters.push_back(&Phi);
+      if (Start.cofactor(Thread) == 1)
+        Counters.emplace_back(&Phi, Start);
     }
-  for (PHINode *Phi : Counters) {
+  return Counters;
+}
+
+void gpuidx::countFromZero(Version &D) {
+  IndexAnalysis Analysis(D.kernel(), D.G, Assume::IfLikely);
+  for (const auto &[Phi, Start] : countersFromThread(Analysis)) {
+    if (Phi->getNumIncomingValues() != 2 || Start.constantTerm() != 1)
+      continue;
     Value *One = ConstantInt::get(Phi->getType(), 1);
     Instruction *Old = BinaryOperator::CreateAdd(
         Phi, One, "from.one", Phi->getParent()->getFirstInsertionPt());

@@ -395,10 +395,10 @@ std::optional<Version> gpuidx::grainElementwise(const Version &Narrow,
   Guard G = Narrow.G;
   IndexAnalysis Analysis(Narrow.kernel(), G, Assume::Nothing);
   uint64_t Element = std::max<uint64_t>(largestElement(Analysis), 1);
-  IdValues Ids(Analysis);
-  if (How == Dealing::Rows
-          ? Ids.OnlyGlobal && !mayHaveRows(Narrow.kernel())
-          : How == Dealing::Slabs && !blocksPerLayer(Analysis, Ids))
+  if (How == Dealing::Rows && !mayHaveRows(Narrow.kernel()) &&
+      IdValues(Analysis).OnlyGlobal)
+    return std::nullopt;
+  if (How == Dealing::Slabs && !blocksPerLayer(Analysis, IdValues(Analysis)))
     return std::nullopt;
   // Scalar loads need more in flight than vectors to fill the memory pipes.
   uint64_t Chosen =

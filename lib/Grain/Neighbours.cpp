@@ -216,19 +216,9 @@ static Refusal emitNeighbours(Version &D, unsigned Grain) {
 bool gpuidx::loopsAlongRows(Function &F, LaunchProgram &Program) {
   Guard G(Program);
   IndexAnalysis Analysis(F, G, Assume::IfLikely);
-  Variable Thread = Analysis.idAtom({Builtin::ThreadId, 0});
-  return any_of(Analysis.loops().getLoopsInPreorder(), [&](Loop *L) {
-    BasicBlock *Before = L->getLoopPredecessor();
-    return Before && any_of(L->getHeader()->phis(), [&](PHINode &Phi) {
-             if (!IndexAnalysis::isIndexType(Phi.getType()))
-               return false;
-             Polynomial Start =
-                 Analysis.form(Phi.getIncomingValueForBlock(Before), 32);
-             return Start.cofactor(Thread) == 1 &&
-                    Start.cofactor(Analysis.idAtom({Builtin::BlockId, 0})) !=
-                        Polynomial::variable(
-                            Program.size({Builtin::BlockSize, 0}));
-           });
+  return any_of(countersFromThread(Analysis), [&](const auto &Counter) {
+    return Counter.second.cofactor(Analysis.idAtom({Builtin::BlockId, 0})) !=
+           Polynomial::variable(Program.size({Builtin::BlockSize, 0}));
   });
 }
 

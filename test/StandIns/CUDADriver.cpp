@@ -504,9 +504,6 @@ extern "C" CUresult cuEventElapsedTime(float *Milliseconds, CUevent Start,
 extern "C" CUresult standinSucceed() { return CUDA_SUCCESS; }
 
 // Front ends link these, or insist on finding them, but need nothing of them.
-#define IGNORE(Name)                                                           \
-  CUresult ignored_##Name() __asm__(#Name)                                     \
-      __attribute__((alias("standinSucceed")));
 IGNORE(cuCtxGetLimit)
 IGNORE(cuCtxSetLimit)
 IGNORE(cuDeviceGetDefaultMemPool)

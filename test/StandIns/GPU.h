@@ -93,4 +93,9 @@ float elapsedMilliseconds(void *Start, void *Stop);
 
 } // namespace standin
 
+/// Exports Name as another name of the driver's own standinSucceed.
+#define IGNORE(Name)                                                           \
+  decltype(standinSucceed()) ignored_##Name() __asm__(#Name)                   \
+      __attribute__((alias("standinSucceed")));
+
 #endif

@@ -324,9 +324,6 @@ hipError_t hipModuleOccupancyMaxPotentialBlockSize(int *Blocks, int *Threads,
 }
 
 extern "C" hipError_t standinSucceed() { return hipSuccess; }
-#define IGNORE(Name)                                                           \
-  hipError_t ignored_##Name() __asm__(#Name)                                   \
-      __attribute__((alias("standinSucceed")));
 IGNORE(hipCtxSetCurrent)
 IGNORE(hipDeviceSetMemPool)
 IGNORE(hipGetLastError)
