@@ -101,7 +101,7 @@ for group in "${@:-build}"; do
       debian+=" libboost-context-dev libzstd-dev zlib1g-dev"
       ;;
     test)
-      debian+=" python3-venv git ccache pkg-config file dpkg-dev z3 mlir-22-tools"
+      debian+=" python3-venv git ccache pkg-config file dpkg-dev z3 mlir-22-tools libmlir-22-dev"
       debian+=" libclang-rt-22-dev libamdhip64-dev libgtest-dev"
       steps+=(install_python install_conda "$GPUIDX_ROOT/bench/libraries/fetch.sh")
       ;;
