@@ -7,7 +7,7 @@
 #   test     lit and what the tests run
 #   lint     the linters
 #   llvm-19  LLVM 19, beside 22
-#   frontends  numba-cuda, Triton, Taichi and Julia, for their tests (5 GB)
+#   frontends  numba-cuda, Triton, PyTorch, CuPy, Warp, Taichi and Julia, for their tests (7 GB)
 set -euo pipefail
 # shellcheck source=utils/env.sh
 . "$(dirname "$0")/env.sh"
@@ -56,7 +56,9 @@ install_frontends() {
   local folder=$GPUIDX_DEPS/frontends version
   local pip=("$folder/venv/bin/python" -m pip install -q --disable-pip-version-check --no-compile)
   [ -x "$folder/venv/bin/pip" ] || python3 -m venv "$folder/venv"
-  "${pip[@]}" numba-cuda==0.30.4 numba==0.68.1 cuda-core==1.3.1 cuda-bindings==13.5.1 taichi==1.7.4
+  "${pip[@]}" numba-cuda==0.30.4 numba==0.68.1 cuda-core==1.3.1 cuda-bindings==13.5.1 taichi==1.7.4 \
+    cupy-cuda13x==14.3.0 warp-lang==1.20.1 filelock fsspec jinja2 networkx sympy typing-extensions
+  [ -d "$folder/torch-2.16.0" ] || install_torch "$folder/torch-2.16.0"
   # One release of each series that python/gpuidx/_triton.py accepts.
   for version in 3.6.0 3.7.1 3.8.0 3.9.0; do
     [ -d "$folder/triton-$version" ] ||
@@ -68,6 +70,23 @@ install_frontends() {
     micromamba create -qy -p "$folder/julia" -c conda-forge julia=1.12.5 >/dev/null
   fi
   PATH=$folder/julia/bin:$PATH install_julia_packages "$folder"
+}
+
+# PyTorch links gigabytes of NVIDIA's libraries that no test calls. One small library takes their
+# place, whose functions name themselves and end the program.
+install_torch() {
+  local lib=$1.part/torch/lib name
+  rm -rf "$1.part"
+  "${pip[@]}" --no-deps --target "$1.part" "torch==${1##*-}"
+  nm -D --undefined-only --without-symbol-versions "$lib"/*.so |
+    awk '$2 ~ /^(cuda[A-Z]|cublas|cudnn|cufft|cuFile|cupti|cusparse|nccl|nvshmem)/ && !seen[$2]++ {
+      printf "void %s(void) { errx(1, \"%%s is not installed\", __func__); }\n", $2 }' |
+    gcc -shared -fPIC -include err.h -x c - -o "$lib/absent"
+  for name in cublas.so.13 cublasLt.so.13 cudnn.so.9 cufft.so.12 cufile.so.0 cupti.so.13 \
+    cusparse.so.12 cusparseLt.so.0 nccl.so.2 nvshmem_host.so.3; do
+    ln -s absent "$lib/lib$name"
+  done
+  mv "$1.part" "$1"
 }
 
 install_julia_packages() {

@@ -2,7 +2,7 @@
 # Installs what is missing, builds gpuidx and runs its tests. No GPU is needed.
 #
 # usage: utils/test.sh [--llvm=19] [--frontends] [LIT-OPTION...]    such as --filter=Driver/
-#   --frontends  also install numba-cuda, Triton, Taichi and Julia, and so run their tests
+#   --frontends  also install the Python front ends and Julia, and so run their tests
 set -euo pipefail
 cd "$(dirname "$0")/.."
 

@@ -32,6 +32,13 @@ if(GPUIDX_CUDA_INCLUDE)
   set_target_properties(GPUIdxStandIn-cuda PROPERTIES SOVERSION 1)
   target_link_libraries(GPUIdxStandIn-cuda PRIVATE ${CMAKE_DL_LIBS})
 
+  add_library(GPUIdxStandIn-cudart SHARED CUDARuntime.cpp)
+  gpuidx_configure_target(GPUIdxStandIn-cudart)
+  target_include_directories(GPUIdxStandIn-cudart SYSTEM PRIVATE ${GPUIDX_CUDA_INCLUDE})
+  target_link_libraries(GPUIdxStandIn-cudart PRIVATE GPUIdxStandIn-cuda)
+  set_target_properties(GPUIdxStandIn-cudart PROPERTIES OUTPUT_NAME cudart SOVERSION 13
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/stand-ins/cudart)
+
   # Apart from the driver, since front ends have an LLVM of their own.
   add_library(gpuidx_stand_in_ptx MODULE Execute.cpp ExecutePTX.cpp)
   gpuidx_configure_target(gpuidx_stand_in_ptx)

@@ -115,7 +115,8 @@ CUresult cuDeviceGetAttribute(int *Value, CUdevice_attribute Which, CUdevice) {
       {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, LastSharedLimit},
       {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR, 228 << 10},
       {CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 1024},
-      {CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED, 1}};
+      {CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED, 1},
+      {CU_DEVICE_ATTRIBUTE_UNIFIED_ADDRESSING, 1}};
   static const std::map<CUdevice_attribute, int> Card = {
       {CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT,
        cardField("multiprocessors", 132)},
@@ -139,6 +140,14 @@ CUresult cuDeviceGetAttribute(int *Value, CUdevice_attribute Which, CUdevice) {
 CUresult cuDevicePrimaryCtxRetain(CUcontext *Context, CUdevice Device) {
   ENTER(IsInitialized && Device < MaxDevices);
   *Context = primaryContext(Device);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuDevicePrimaryCtxGetState(CUdevice Device, unsigned *Flags,
+                                    int *IsActive) {
+  ENTER(IsInitialized && Device < MaxDevices);
+  *Flags = 0;
+  *IsActive = Contexts[Device].Id != 0;
   return CUDA_SUCCESS;
 }
 

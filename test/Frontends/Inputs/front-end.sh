@@ -1,16 +1,21 @@
 #!/usr/bin/env bash
-# Runs Python with the installed front ends and the stand-in driver. The caches
-# are kept in the current folder.
+# Runs Python with the installed front ends, on the stand-ins for CUDA's driver and runtime. The
+# caches are kept in the current folder. Triton is the release that PyTorch uses, unless one is named.
 #
 # usage: front-end.sh INSTALLED DRIVER-FOLDER [--triton=VERSION] PYTHON-ARGUMENT...
 set -euo pipefail
 
-installed=$1 driver=$2
+installed=$1 driver=$2 triton=3.9.0
 shift 2
 if [[ $1 = --triton=* ]]; then
-  PYTHONPATH=$installed/triton-${1#*=}:$PYTHONPATH
+  triton=${1#*=}
   shift
 fi
-export LD_LIBRARY_PATH=$driver TRITON_LIBCUDA_PATH=$driver STANDIN_FRONT_END=1 STANDIN_RELEASE=13.0
-export TRITON_HOME=$PWD NUMBA_CACHE_DIR=$PWD/numba-cache
+site=$(cd "$(dirname "$0")/../../StandIns/site" && pwd)
+export PYTHONPATH=$site:$installed/triton-$triton:$installed/torch-2.16.0${PYTHONPATH:+:$PYTHONPATH}
+export LD_LIBRARY_PATH=$driver:$driver/../cudart TRITON_LIBCUDA_PATH=$driver
+export STANDIN_FRONT_END=1 STANDIN_RELEASE=13.0 TI_SKIP_VERSION_CHECK=ON
+export TRITON_HOME=$PWD NUMBA_CACHE_DIR=$PWD/numba-cache TORCHINDUCTOR_CACHE_DIR=$PWD/inductor-cache
+export CUPY_CACHE_DIR=$PWD/cupy-cache WARP_CACHE_PATH=$PWD/warp-cache
+export TI_OFFLINE_CACHE_FILE_PATH=$PWD/taichi-cache
 exec "$installed/venv/bin/python" "$@"

@@ -1,0 +1,100 @@
+"""Gives the stand-in for libcudart to the packages that link the real one statically.
+
+Python runs this when it starts, if the folder is on PYTHONPATH. It imports no front end.
+"""
+
+import ctypes
+import sys
+from ctypes import c_bool, c_char_p, c_int, c_size_t, c_uint64, c_void_p
+from importlib.machinery import PathFinder
+
+NOT_SUPPORTED = ctypes.CFUNCTYPE(c_int)(lambda: 801)
+
+
+def patch_bindings(module):
+    """CuPy calls the runtime through the table of functions that cuda-bindings exports."""
+    runtime = ctypes.CDLL("libcudart.so.13")
+    set_pointer = ctypes.PYFUNCTYPE(c_int, ctypes.py_object, c_void_p)(
+        ("PyCapsule_SetPointer", ctypes.pythonapi)
+    )
+    for name, capsule in module.__pyx_capi__.items():
+        if name.startswith("cuda"):
+            set_pointer(capsule, ctypes.cast(getattr(runtime, name, NOT_SUPPORTED), c_void_p))
+
+
+def patch_warp(module):
+    """Warp's runtime has no symbols, so the functions of Warp's that call it are replaced."""
+    runtime = ctypes.CDLL("libcudart.so.13")
+
+    def allocate(size):
+        address = c_void_p()
+        runtime.cudaMalloc(ctypes.byref(address), c_size_t(size))
+        return address.value
+
+    def free(address):
+        runtime.cudaFree(c_void_p(address))
+
+    def copy(_context, to, source, size, _stream):
+        ctypes.memmove(to, source, size)
+        return True
+
+    def fill(_context, to, value, size, _stream):
+        ctypes.memset(to, value, size)
+        return True
+
+    def function(result, *parameters):
+        return ctypes.CFUNCTYPE(result, *parameters)
+
+    on_device = function(c_void_p, c_void_p, c_size_t)(lambda _, size: allocate(size))
+    from_device = function(None, c_void_p, c_void_p)(lambda _, address: free(address))
+    any_way = function(c_bool, c_void_p, c_void_p, c_void_p, c_size_t, c_void_p)(copy)
+    succeed = function(c_uint64)(lambda: 0)
+    doubles = {
+        "alloc_pinned": function(c_void_p, c_size_t, c_char_p)(lambda size, _: allocate(size)),
+        "free_pinned": function(None, c_void_p)(free),
+        "alloc_device_default": on_device,
+        "alloc_device_async": on_device,
+        "free_device_default": from_device,
+        "free_device_async": from_device,
+        "memcpy_h2d": any_way,
+        "memcpy_d2h": any_way,
+        "memcpy_d2d": any_way,
+        "memset_device": function(c_bool, c_void_p, c_void_p, c_int, c_size_t, c_void_p)(fill),
+        "cuda_context_check": succeed,
+        "cuda_stream_is_capturing": succeed,
+    }
+    load = module.Runtime.load_dll
+
+    def load_with_doubles(self, path):
+        library = load(self, path)
+        # Warp gives each function its types, so each name needs an object of its own.
+        for name, double in doubles.items():
+            setattr(library, f"wp_{name}", library._FuncPtr(ctypes.cast(double, c_void_p).value))
+        return library
+
+    module.Runtime.load_dll = load_with_doubles
+
+
+class Patcher:
+    """Patches a module once it has been imported."""
+
+    def __init__(self, patches):
+        self.patches = patches
+
+    def find_spec(self, name, path, _target=None):
+        spec = name in self.patches and PathFinder.find_spec(name, path)
+        if not spec:
+            return None
+        execute = spec.loader.exec_module
+
+        def execute_and_patch(module):
+            execute(module)
+            self.patches[name](module)
+
+        spec.loader.exec_module = execute_and_patch
+        return spec
+
+
+sys.meta_path.insert(
+    0, Patcher({"cuda.bindings.cyruntime": patch_bindings, "warp._src.context": patch_warp})
+)
