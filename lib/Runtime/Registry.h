@@ -47,6 +47,20 @@ private:
   std::atomic<bool> IsUnreadable{false};
 };
 
+/// A kernel's launches that ran one version for one reason.
+struct Tally {
+  /// The address of a variant's name, or of a reason.
+  const char *What;
+  bool IsInGraph;
+  /// For people: that, and more lines on the first such launch.
+  std::string Text, Example;
+  std::atomic<uint64_t> Launches{0};
+
+  Tally(const char *What, bool IsInGraph, std::string Text, std::string Example)
+      : What(What), IsInGraph(IsInGraph), Text(std::move(Text)),
+        Example(std::move(Example)) {}
+};
+
 class PlannedKernel {
 public:
   /// The kernel that the GPU runtime knows by Handle, if any. Takes no lock.
@@ -77,6 +91,9 @@ public:
   /// Makes every later launch run the original. Reason must be a literal.
   void retire(const char *Reason) { Retired = Reason; }
   const char *whyRetired() const { return Retired; }
+
+  /// Empty unless the vendor KeepsTally.
+  GrowingList<Tally> Ran;
 
 private:
   ImagePlan *lookUp(const Vendor &V, Stream On);

@@ -12,6 +12,7 @@
 #include "Registry.h"
 #include "Settings.h"
 #include "Tuning/Table.h"
+#include "gpuidx/Plan/Explain.h"
 #include <algorithm>
 #include <cstdio>
 
@@ -29,6 +30,51 @@ static Status launchUnplanned(const Request &Original,
     printTableAtExit();
   }
   return Failure;
+}
+
+/// Describe gives a Tally's Text and Example. It is called for the first.
+template <typename Callable>
+static void count(PlannedKernel &K, const Circumstances &C, const char *What,
+                  Callable Describe) try {
+  const bool IsInGraph = C.Saved;
+  auto Matches = [&](const Tally &T) {
+    return T.What == What && T.IsInGraph == IsInGraph;
+  };
+  Tally *Known = K.Ran.find(Matches);
+  if (!Known) {
+    const auto [Text, Example] = Describe();
+    Known = &K.Ran.add(Matches, What, IsInGraph,
+                       (IsInGraph ? "in an executable graph, " : "") + Text,
+                       Example);
+  }
+  Known->Launches.fetch_add(1, std::memory_order_relaxed);
+} catch (const std::bad_alloc &) {
+  return;
+}
+
+using Description = std::pair<std::string, std::string>;
+
+static Description describeChoice(const gpuidx_kernel &Chooser,
+                                  const plan::Geometry &Given, void **Args,
+                                  const gpuidx_launch &Chosen,
+                                  const char *WhyOverruled) {
+  auto Short = [](std::string_view Variant) {
+    const std::string_view Infix = plan::VariantInfix;
+    const size_t At = Variant.rfind(Infix);
+    return std::string(At == std::string_view::npos
+                           ? Variant
+                           : Variant.substr(At + Infix.size()));
+  };
+  if (Chosen.variant != plan::Original)
+    return {"variant " + Short(Chosen.name), ""};
+  if (const char *Reason = WhyOverruled ? WhyOverruled : Chooser.obstacle(Args))
+    return {std::string("the original: ") + Reason, ""};
+  std::string Example;
+  for (const auto &[Name, Reason] :
+       plan::explain(Chooser.Source, Args, Given).Refusals)
+    if (Example.find(Reason) == std::string::npos)
+      Example += "\n              not " + Short(Name) + ": " + Reason;
+  return {"the original: no variant suits them. For the first one,", Example};
 }
 
 /// Reason is a literal.
@@ -141,11 +187,18 @@ Status launch::route(const Vendor &V, const Request &Original,
   if (!K)
     return launchUnplanned(Original, Launch);
   auto FallBack = [&](const char *Reason) {
-    return launchOriginal(*K, Reason, Original, Launch);
+    const bool IsDeferred = Reason == Deferred;
+    const Status Failure = IsDeferred
+                               ? recordOriginal(*K, Original, Launch)
+                               : launchOriginal(*K, Reason, Original, Launch);
+    if (V.KeepsTally && !Failure && !IsDeferred)
+      count(*K, C, Reason, [&] {
+        return Description{std::string("the original: ") + Reason, ""};
+      });
+    return Failure;
   };
   if (const char *Reason = obstacle(V, *K, C))
-    return Reason == Deferred ? recordOriginal(*K, Original, Launch)
-                              : FallBack(Reason);
+    return FallBack(Reason);
   ImagePlan *Image = K->planFor(V, C.On);
   DevicePlan *Plan = Image ? Image->get(V.Devices(V).find(V, C.On)) : nullptr;
   if (!Plan)
@@ -187,6 +240,10 @@ Status launch::route(const Vendor &V, const Request &Original,
     Tuned->succeeded();
     printTableAtExit();
   }
+  if (V.KeepsTally && !Failure)
+    count(*K, C, WhyOverruled && !IsVariant ? WhyOverruled : Chosen.name, [&] {
+      return describeChoice(Chooser, Given, Args, Chosen, WhyOverruled);
+    });
   if (C.Saved && IsVariant && !Failure)
     *C.Saved +=
         timeSaved(Chooser.Source, Chosen.variant, Given,

@@ -67,6 +67,8 @@ struct Vendor {
 
   /// Whether the interceptors give executable graphs their variants.
   bool ChoosesAtInstantiation = false;
+  /// Whether each kernel counts what its launches ran.
+  bool KeepsTally = false;
 };
 
 /// While this lasts and is true, the thread's calls spoil no thread's capture.

@@ -2,8 +2,8 @@
 //
 // What gpuidx-exec makes of one cubin or PTX module. The same bytes are its
 // compiler's answer, an entry of its cache, and what follows the last byte of a
-// cubin that NVRTC hands out. Front ends store such cubins, so a new layout
-// needs a new magic number.
+// cubin that NVRTC hands out, or that the Python package has had made. Front
+// ends store such cubins, so a new layout needs a new magic number.
 //
 //===----------------------------------------------------------------------===//
 
@@ -17,9 +17,9 @@ namespace gpuidx::layer {
 
 struct Parcel {
   /// The image with its variants, and their plan. Both are empty if it has
-  /// none.
+  /// none, and Code alone if the original has them itself.
   std::string Code, Plan;
-  /// For GPUIDX_LOG: the compiler's report, or why there is none.
+  /// A line that says why it has no variants, and then the compiler's report.
   std::string Report;
 
   struct Header {

@@ -1,4 +1,4 @@
-# What gpuidx-exec loads into a program.
+# What gpuidx-exec and the Python package load into a program.
 add_library(gpuidx_exec MODULE
   Bindings.cpp
   Compiler.cpp
@@ -11,7 +11,9 @@ add_library(gpuidx_exec MODULE
   Loading.cpp
   NVRTC.cpp
   Preload.cpp
+  Python.cpp
   Rebind.cpp
+  Report.cpp
   Symbols.cpp
   Warp.cpp)
 gpuidx_configure_target(gpuidx_exec)

@@ -10,7 +10,7 @@ using namespace gpuidx::launch;
 using namespace gpuidx::layer;
 
 void *layer::fromDriver(const char *Symbol) {
-  return symbolIn("libcuda.so.1", Symbol);
+  return symbolIn(DriverName, Symbol);
 }
 
 static DriverFunction<void **> CtxGetCurrent("cuCtxGetCurrent");
@@ -93,4 +93,5 @@ constexpr Vendor layer::Driver{noError,
                                call<EventDestroy>,
                                currentContext,
                                isAlive,
-                               /*ChoosesAtInstantiation=*/true};
+                               /*ChoosesAtInstantiation=*/true,
+                               /*KeepsTally=*/true};

@@ -8,7 +8,9 @@
 #include "Hooks.h"
 #include "../Settings.h"
 #include "Handlers.h"
+#include "Symbols.h"
 #include <array>
+#include <cstring>
 
 using namespace gpuidx;
 using namespace gpuidx::layer;
@@ -104,6 +106,31 @@ Wrapper layer::wrapperFor(const char *Symbol) {
   return nullptr;
 }
 
+/// The flags with which cuGetProcAddress is asked for a row's function.
+static uint64_t flagsFor(const Row &R) {
+  enum { LegacyStream = 1, PerThreadStream = 2 }; // CUdriverProcAddress_flags.
+  return std::strstr(R.Symbol, "_ptsz") ? PerThreadStream : LegacyStream;
+}
+
+std::vector<Hooked> layer::hookedFunctions() {
+  static DriverFunction<const char *, void **, int, uint64_t> Get(
+      "cuGetProcAddress");
+  std::vector<Hooked> All;
+  for (const Row &R : Rows) {
+    auto Add = [&](void *Address) {
+      if (Address)
+        All.push_back({Address, R.Wrap});
+    };
+    const std::string Name(R.Symbol, std::strcspn(R.Symbol, "_"));
+    if (void *Given = nullptr;
+        R.Since && !Get(Name.c_str(), &Given, R.Since, flagsFor(R)))
+      Add(Given);
+    for (const char *Library : {DriverName, "libnvrtc.so.12", "libnvrtc.so.13"})
+      Add(symbolIn(Library, R.Symbol));
+  }
+  return All;
+}
+
 /// A later release may answer with a function whose parameters we do not know.
 /// So the answer is hooked only if it is also that for a release that we know.
 template <typename... Outcome>
@@ -111,7 +138,6 @@ static Status
 getProcAddress(Real<const char *, void **, int, uint64_t, Outcome...> Get,
                const char *Name, void **Result, int Version, uint64_t Flags,
                Outcome... Found) {
-  enum { LegacyStream = 1, PerThreadStream = 2 }; // CUdriverProcAddress_flags.
   const Status Failure = Get(Name, Result, Version, Flags, Found...);
   if (Failure || !Name || !Result || !*Result)
     return Failure;
@@ -120,9 +146,7 @@ getProcAddress(Real<const char *, void **, int, uint64_t, Outcome...> Get,
     if (!Suffix || (*Suffix && *Suffix != '_'))
       continue;
     void *Known = nullptr;
-    if (!Get(Name, &Known, R.Since,
-             after("_ptsz", Suffix) ? PerThreadStream : LegacyStream,
-             Outcome{}...) &&
+    if (!Get(Name, &Known, R.Since, flagsFor(R), Outcome{}...) &&
         Known == *Result) {
       *Result = R.Wrap(Known);
       break;

@@ -2,6 +2,7 @@
 
 #include "../CUDAAttributes.h"
 #include "Handlers.h"
+#include "Report.h"
 #include <algorithm>
 
 using namespace gpuidx;
@@ -11,10 +12,12 @@ using namespace gpuidx::layer;
 template <Kind What>
 Status layer::lookUp(Real<Handle *, Owner, const char *> Get, Handle *Result,
                      Owner In, const char *Name) {
-  const Status Failure = Get(Result, In, Name);
-  if (!Failure)
-    bind(*Result, What, In, Name);
-  return Failure;
+  if (const Status Failure = Get(Result, In, Name))
+    return Failure;
+  bind(*Result, What, In, Name);
+  if (!anyBindingOf(*Result))
+    noteUnplanned(In, Name);
+  return 0;
 }
 
 Status layer::libraryGetModule(Real<Owner *, Owner> Get, Owner *Module,

@@ -1,8 +1,9 @@
 //===- Loading.cpp - Loading an image with its variants -------------------===//
 //
 // PTX stays PTX, so the driver compiles the originals as it would have. A cubin
-// gives way to the one that it carries. If the driver refuses either, the
-// program's own call follows, and its outcome is the result.
+// gives way to the one that it carries, unless it has its variants itself. If
+// the driver refuses either, the program's own call follows, and its outcome is
+// the result.
 //
 //===----------------------------------------------------------------------===//
 
@@ -11,6 +12,8 @@
 #include "Cubin.h"
 #include "Descriptor.h"
 #include "Handlers.h"
+#include "Hooks.h"
+#include "Report.h"
 #include <cstdio>
 #include <elf.h>
 #include <fcntl.h>
@@ -120,9 +123,11 @@ static bool isPTX(const char *Image) {
 static Parcel parcelFor(const char *Image, const JITOptions &Options) {
   if (std::strncmp(Image, ELFMAG, SELFMAG) == 0)
     return carriedBy(Image).value_or(
-        Parcel{{}, {}, "it is a cubin that was made without gpuidx-exec"});
+        Parcel{{}, {}, "it is a cubin that was made without gpuidx"});
   if (!isPTX(Image))
     return {{}, {}, "it is neither a cubin nor PTX with kernels"};
+  if (!Compiles)
+    return {{}, {}, "it is PTX, and gpuidx.enable() is not in force"};
   if (auto Arguments = Options.forCompiler())
     return compile(Image, /*Cubin=*/{}, *Arguments);
   return {{}, {}, "an option of the driver's compiler may not suit variants"};
@@ -140,57 +145,65 @@ static bool compiles(Owner Library) {
   return false;
 }
 
-/// Whether *Result is now Image with its variants.
-static bool loadWithVariants(Owner *Result, const char *Image,
-                             const Loader &L) try {
+namespace {
+struct Attempt {
+  /// Null unless the image has variants.
+  std::shared_ptr<LoadedImage> Planned;
+  /// Whether ours is loaded, and so the program's need not be.
+  bool IsLoaded = false;
+  /// As a parcel's Report.
+  std::string Says;
+};
+} // namespace
+
+static Attempt loadWithVariants(Owner *Result, const char *Image,
+                                const Loader &L) try {
+  auto Without = [](std::string Why) {
+    logOriginals(Why.c_str());
+    return Attempt{nullptr, false, std::move(Why)};
+  };
   const JITOptions &Options = L.Options;
   if (!Result || !Image ||
       (Options.Count && (!Options.Names || !Options.Values)))
-    return false;
-  if (!currentContextId() && (L.Gives == Kind::Function || isPTX(Image))) {
-    logOriginals("no context is current, or the driver is older than CUDA 12");
-    return false;
-  }
+    return {};
+  if (!currentContextId() && (L.Gives == Kind::Function || isPTX(Image)))
+    return Without(
+        "no context is current, or the driver is older than CUDA 12");
   Parcel P = parcelFor(Image, Options);
-  if (P.Code.empty()) {
-    logOriginals(P.Report.c_str());
-    return false;
-  }
+  if (P.Plan.empty())
+    return Without(std::move(P.Report));
   // A program may promise to keep a library's image for the driver.
   auto Code = std::make_shared<const std::string>(std::move(P.Code));
   std::shared_ptr<LoadedImage> Loaded =
       makeImage(P.Plan, L.Gives == Kind::Kernel ? Code : nullptr);
-  if (!Loaded) {
-    logOriginals("its plan is from a later release");
-    return false;
-  }
+  if (!Loaded)
+    return Without("its plan is from a later release");
 
   const std::vector<void *> Given(Options.Values,
                                   Options.Values + Options.Count);
-  if (L.Ours(Code->c_str()) ||
-      (L.Gives == Kind::Kernel && isPTX(Image) && !compiles(*Result))) {
+  if (!Code->empty() &&
+      (L.Ours(Code->c_str()) ||
+       (L.Gives == Kind::Kernel && isPTX(Image) && !compiles(*Result)))) {
     Options.restore(Given);
-    logOriginals("the driver refused it with its variants");
-    return false;
+    return Without("the driver refused it with its variants");
   }
   if (launch::settings().Logs)
     std::fprintf(stderr, "gpuidx: an image has variants:%s\n",
                  P.Report.c_str());
-  adopt(*Result, Loaded);
-  return true;
+  return {std::move(Loaded), !Code->empty(), std::move(P.Report)};
 } catch (const std::bad_alloc &) {
-  return false;
+  return {};
 }
 
 template <typename Callable>
 static Status load(Owner *Result, const void *Image, const Loader &L,
                    Callable Original) {
-  if (loadWithVariants(Result, static_cast<const char *>(Image), L))
-    return 0;
-  const Status Failure = Original();
-  if (!Failure)
-    adopt(*Result, /*Image=*/nullptr);
-  return Failure;
+  Attempt Ours = loadWithVariants(Result, static_cast<const char *>(Image), L);
+  if (const Status Failure = Ours.IsLoaded ? 0 : Original())
+    return Failure;
+  adopt(*Result, Ours.Planned);
+  noteImage(*Result, std::move(Ours.Says));
+  return 0;
 }
 
 template <typename Callable>
@@ -267,6 +280,7 @@ Status layer::libraryLoadData(LibraryLoader<const void *> Load, Owner *Result,
 Status layer::unload(Real<Owner> Unload, Owner Old) {
   // First, since another thread may get the handle at once.
   std::shared_ptr<LoadedImage> Image = disown(Old);
+  noteImage(Old, "");
   const Status Failure = Unload(Old);
   // The driver may then still read a library's code.
   if (Failure && Image)

@@ -9,6 +9,7 @@
 #include "Compiler.h"
 #include "Cubin.h"
 #include "Handlers.h"
+#include "Hooks.h"
 #include "Lock.h"
 #include "Symbols.h"
 #include <unordered_map>
@@ -40,7 +41,7 @@ static void forget(Program P) {
 Status layer::compileProgram(Real<Program, int, const char *const *> Compile,
                              Program P, int Count, const char *const *Options) {
   forget(P);
-  if (const Status Failure = Compile(P, Count, Options))
+  if (const Status Failure = Compile(P, Count, Options); Failure || !Compiles)
     return Failure;
   try {
     Compiled New{{Options, Options + std::max(Count, 0)}};

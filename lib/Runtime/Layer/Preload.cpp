@@ -16,31 +16,20 @@
 #include "Symbols.h"
 #include <atomic>
 #include <cstdint>
-#include <dlfcn.h>
-#include <link.h>
-#include <vector>
 
 using namespace gpuidx::layer;
 
 #define EXPORT extern "C" [[gnu::visibility("default")]]
 
-/// A library that is opened with RTLD_DEEPBIND, as Taichi's is, is bound past
-/// us. But the program must ask dlsym for a way into it.
-static void reach(void *Library) {
-  // One that comes again costs only time, and one that is missed only variants.
-  constexpr unsigned Places = 251;
-  static std::atomic<void *> Seen[Places];
-  if (Seen[reinterpret_cast<uintptr_t>(Library) % Places].exchange(Library) !=
-          Library &&
-      !gpuidx::launch::settings().Disabled)
-    rebind(Library, reinterpret_cast<void *>(dlsym));
-}
-
 /// Null if dlsym's own answer will do.
 [[gnu::noinline]] static void *hookFor(void *Library, const char *Symbol,
                                        const void *Caller) {
-  if (Library != RTLD_DEFAULT && Library != RTLD_NEXT && !isInHandler())
-    reach(Library);
+  // A library is bound past us if it is opened with RTLD_DEEPBIND, as Taichi's
+  // is, or if we were not preloaded. But the program must ask for a way into
+  // it.
+  if (Library != RTLD_DEFAULT && Library != RTLD_NEXT && !isInHandler() &&
+      !gpuidx::launch::settings().Disabled)
+    rebind(Library);
   // Whoever asks for the next definition is itself in front of it.
   Wrapper Wrap = Library == RTLD_NEXT ? nullptr : wrapperFor(Symbol);
   if (!Wrap || isInHandler())
@@ -74,14 +63,7 @@ static void *definition(const char *Symbol, const char *Version,
   if (void *Local = symbolIn(libraryAt(Caller), Symbol, Version);
       Local && !IsOurs(Local))
     return Local;
-  std::vector<std::string> Libraries;
-  dl_iterate_phdr(
-      [](dl_phdr_info *Info, size_t, void *All) {
-        static_cast<decltype(Libraries) *>(All)->emplace_back(Info->dlpi_name);
-        return 0;
-      },
-      &Libraries);
-  for (const std::string &Library : Libraries)
+  for (const std::string &Library : loadedLibraries())
     if (void *Any = symbolIn(Library.c_str(), Symbol, Version);
         Any && !IsOurs(Any))
       return Any;

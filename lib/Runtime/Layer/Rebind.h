@@ -3,12 +3,20 @@
 #ifndef GPUIDX_LIB_RUNTIME_LAYER_REBIND_H
 #define GPUIDX_LIB_RUNTIME_LAYER_REBIND_H
 
+#include "Symbols.h"
+
 namespace gpuidx::layer {
 
-/// Library is from dlopen. Where it is bound to glibc's dlsym it gets Dlsym,
-/// and where it is bound to a function that has a hook, the hook. References
-/// that are bound lazily, and have not been used yet, stay as they are.
-void rebind(void *Library, void *Dlsym);
+/// Library is from dlopen. Where it, or one that it needs, is bound to glibc's
+/// dlsym it gets ours, and where it is bound to a function that has a hook, the
+/// hook. A second call for a library costs next to nothing.
+void rebind(void *Library);
+/// The same for a loaded library by its name; "" is the program.
+void rebind(const std::string &Library);
+
+/// Gives hooks to a library that has looked functions up, and keeps them in its
+/// static variables.
+void rebindVariables(const std::string &Library);
 
 } // namespace gpuidx::layer
 

@@ -3,8 +3,7 @@
 #include "Symbols.h"
 #include <atomic>
 #include <cstdlib>
-#include <dlfcn.h>
-#include <memory>
+#include <link.h>
 
 using namespace gpuidx;
 using namespace gpuidx::layer;
@@ -26,16 +25,29 @@ LookUp layer::nextDlsym() {
   return Next;
 }
 
+Opened layer::loaded(const char *Library) {
+  return {dlopen(Library, RTLD_LAZY | RTLD_NOLOAD), dlclose};
+}
+
+std::vector<std::string> layer::loadedLibraries() {
+  std::vector<std::string> Libraries;
+  dl_iterate_phdr(
+      [](dl_phdr_info *Info, size_t, void *All) {
+        static_cast<decltype(Libraries) *>(All)->emplace_back(Info->dlpi_name);
+        return 0;
+      },
+      &Libraries);
+  return Libraries;
+}
+
 void *layer::symbolIn(const char *Library, const char *Symbol,
                       const char *Version) {
-  void *Handle =
-      Library && *Library ? dlopen(Library, RTLD_LAZY | RTLD_NOLOAD) : nullptr;
-  if (!Handle)
+  if (!Library || !*Library)
     return nullptr;
-  void *Address =
-      Version ? dlvsym(Handle, Symbol, Version) : nextDlsym()(Handle, Symbol);
-  dlclose(Handle);
-  return Address;
+  const Opened Handle = loaded(Library);
+  return !Handle   ? nullptr
+         : Version ? dlvsym(Handle.get(), Symbol, Version)
+                   : nextDlsym()(Handle.get(), Symbol);
 }
 
 const char *layer::libraryAt(const void *Address) {

@@ -3,7 +3,10 @@
 #ifndef GPUIDX_LIB_RUNTIME_LAYER_SYMBOLS_H
 #define GPUIDX_LIB_RUNTIME_LAYER_SYMBOLS_H
 
+#include <dlfcn.h>
+#include <memory>
 #include <string>
+#include <vector>
 
 namespace gpuidx::layer {
 
@@ -11,6 +14,13 @@ using LookUp = void *(*)(void *Library, const char *Symbol);
 LookUp glibcDlsym();
 /// The dlsym that the program would have called without us.
 LookUp nextDlsym();
+
+constexpr const char *DriverName = "libcuda.so.1";
+
+using Opened = std::unique_ptr<void, int (*)(void *)>;
+/// Null unless the library is loaded already. "" is the program.
+Opened loaded(const char *Library);
+std::vector<std::string> loadedLibraries();
 
 /// The symbol as a loaded library, or those that it needs, has it; or null.
 /// Version may be null.

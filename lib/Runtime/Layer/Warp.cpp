@@ -11,6 +11,7 @@
 #include "Cubin.h"
 #include "Descriptor.h"
 #include "Handlers.h"
+#include "Hooks.h"
 #include "Symbols.h"
 #include <cstdio>
 #include <cstdlib>
@@ -51,7 +52,8 @@ size_t layer::warpCompile(
                    Path, Precompiled, LinkedCount, Linked, LinkedSizes,
                    LinkedKinds);
   };
-  if (const size_t Failure = Write(Output, /*IsOwn=*/true))
+  if (const size_t Failure = Write(Output, /*IsOwn=*/true);
+      Failure || !Compiles)
     return Failure;
   try {
     const std::string Cubin = contentsOf(Output);

@@ -30,7 +30,7 @@ struct Section {
 };
 } // namespace
 
-static std::string demangled(const std::string &Name) {
+std::string launch::demangled(const std::string &Name) {
   // A plain "f" would be read as the type float.
   if (Name.rfind("_Z", 0) != 0)
     return Name;

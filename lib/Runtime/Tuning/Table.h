@@ -3,7 +3,11 @@
 #ifndef GPUIDX_LIB_RUNTIME_TUNING_TABLE_H
 #define GPUIDX_LIB_RUNTIME_TUNING_TABLE_H
 
+#include <string>
+
 namespace gpuidx::launch {
+
+std::string demangled(const std::string &Name);
 
 /// Counts a launch of a kernel that has no plan.
 void countUnplannedLaunch();
