@@ -1,5 +1,9 @@
 cmake_minimum_required(VERSION 3.20)
-project(gpuidx VERSION 0.1.0 LANGUAGES C CXX)
+# The version stands in the Python package, whose folder can be installed by itself.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS python/pyproject.toml)
+file(STRINGS python/pyproject.toml version REGEX "^version = ")
+string(REGEX MATCH "[0-9.]+" version "${version}")
+project(gpuidx VERSION ${version} LANGUAGES C CXX)
 
 include(cmake/Options.cmake)
 include(cmake/Targets.cmake)
@@ -40,6 +44,9 @@ if(GPUIDX_BUILD_TOOLS)
   add_subdirectory(tools/gpuidx-run)
   add_subdirectory(tools/gpuidx-plan)
   add_subdirectory(tools/gpuidx-exec)
+endif()
+if(GPUIDX_WHEEL)
+  add_subdirectory(tools/wheel)
 endif()
 
 include(cmake/Package.cmake)

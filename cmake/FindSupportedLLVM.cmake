@@ -26,9 +26,17 @@ if(NOT LLVM_FOUND OR NOT LLVM_VERSION_MAJOR IN_LIST GPUIDX_SUPPORTED_LLVM)
 endif()
 
 # LLVM's headers without its library: the plugin borrows that from the process
-# that loads it, and each tool links the shared libLLVM itself.
+# that loads it.
 add_library(GPUIdxLLVMHeaders INTERFACE)
 target_include_directories(GPUIdxLLVMHeaders SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 if(NOT LLVM_ENABLE_RTTI)
   target_compile_options(GPUIdxLLVMHeaders INTERFACE -fno-rtti)
 endif()
+
+# The tools' LLVM. In the wheel they are a part of libgpuidx_compile, and add to its libraries.
+add_library(GPUIdxLLVM INTERFACE)
+set(libraries LLVM)
+if(GPUIDX_WHEEL)
+  llvm_map_components_to_libnames(libraries nativecodegen OrcJIT)
+endif()
+target_link_libraries(GPUIdxLLVM INTERFACE ${libraries})

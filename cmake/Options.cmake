@@ -17,6 +17,8 @@ cmake_dependent_option(GPUIDX_BUILD_BENCHMARK "Build the benchmark's launcher"
   ${GPUIDX_IS_TOP_LEVEL} GPUIDX_BUILD_TOOLS OFF)
 cmake_dependent_option(GPUIDX_BUILD_TESTS "Build what the tests need"
   ${GPUIDX_IS_TOP_LEVEL} "GPUIDX_BUILD_PLUGIN;GPUIDX_BUILD_C_API;GPUIDX_BUILD_BENCHMARK" OFF)
+cmake_dependent_option(GPUIDX_WHEEL "Build for the wheel, which needs no libLLVM" OFF
+  "SKBUILD;GPUIDX_BUILD_C_API;GPUIDX_BUILD_TOOLS" OFF)
 option(GPUIDX_INSTALL "Give gpuidx install rules" ${GPUIDX_IS_TOP_LEVEL})
 
 if(GPUIDX_IS_TOP_LEVEL)

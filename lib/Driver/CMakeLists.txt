@@ -9,4 +9,4 @@ gpuidx_add_library(GPUIdxDriverCore
   LINK GPUIdxPasses GPUIdxPlan GPUIdxToolchain)
 
 add_library(GPUIdxDriver INTERFACE)
-target_link_libraries(GPUIdxDriver INTERFACE GPUIdxDriverCore LLVM)
+target_link_libraries(GPUIdxDriver INTERFACE GPUIdxDriverCore GPUIdxLLVM)

@@ -5,6 +5,8 @@
 #include "gpuidx/Support/Output.h"
 #include "gpuidx/Toolchain/Utilities.h"
 #include "llvm/ADT/StringExtras.h"
+#include <dlfcn.h>
+#include <link.h>
 #include <unistd.h>
 
 using namespace llvm;
@@ -29,6 +31,15 @@ static std::optional<std::string> takeValue(Words &Arguments, StringRef Flag) {
   return Value;
 }
 
+/// The file that holds this code: the executable, or in a wheel the library.
+static std::string ownFile() {
+  Dl_info Unused;
+  link_map *File = nullptr;
+  dladdr1(reinterpret_cast<void *>(ownFile), &Unused,
+          reinterpret_cast<void **>(&File), RTLD_DL_LINKMAP);
+  return *File->l_name ? File->l_name : self();
+}
+
 Error nvcc::describeForCCache(Command Nvcc, StringRef Folder) {
   const std::string Output = takeValue(Nvcc.Arguments, "-o").value_or("-");
   std::replace(Nvcc.Arguments.begin(), Nvcc.Arguments.end(), "-E", "-c");
@@ -44,7 +55,7 @@ Error nvcc::describeForCCache(Command Nvcc, StringRef Folder) {
 
   // ccache hashes the files that line markers name. It skips -E when those are
   // unchanged, unless one holds this word, as this program does.
-  Text += "\n__TIME__\n# 1 \"" + self() + "\"\n";
+  Text += "\n__TIME__\n# 1 \"" + ownFile() + "\"\n";
 
   // nvcc's own -E would leave out the host's code and further architectures'.
   for (const std::string &Step : Dry->Steps) {

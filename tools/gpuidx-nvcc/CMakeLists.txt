@@ -9,7 +9,7 @@ target_link_options(GPUIdxCarriedRouter PRIVATE -s -static-libstdc++ -static-lib
 set_target_properties(GPUIdxCarriedRouter PROPERTIES LINK_DEPENDS ${exports} PREFIX ""
   OUTPUT_NAME router LIBRARY_OUTPUT_DIRECTORY $<1:${CMAKE_CURRENT_BINARY_DIR}>)
 
-gpuidx_add_tool(gpuidx-nvcc
+gpuidx_add_command(gpuidx-nvcc
   SOURCES
     CCache.cpp
     DeviceCode.cpp
@@ -21,9 +21,9 @@ gpuidx_add_tool(gpuidx-nvcc
     Steps.cpp
     gpuidx-nvcc.cpp
   LINK GPUIdxHost GPUIdxDriver)
-target_include_directories(gpuidx-nvcc PRIVATE ${PROJECT_SOURCE_DIR}/lib/Target/NVPTX)
+target_include_directories(gpuidx-nvcc-objects PRIVATE ${PROJECT_SOURCE_DIR}/lib/Target/NVPTX)
 # The command holds the router, so that one file decides what it makes of a source.
-add_dependencies(gpuidx-nvcc GPUIdxCarriedRouter)
+add_dependencies(gpuidx-nvcc-objects GPUIdxCarriedRouter)
 set(router ${CMAKE_CURRENT_BINARY_DIR}/router.so)
 set_source_files_properties(RouterFile.cpp PROPERTIES
   OBJECT_DEPENDS ${router} COMPILE_DEFINITIONS "GPUIDX_ROUTER_FILE=\"${router}\"")

@@ -41,6 +41,11 @@ Arguments go to it, --help and --version too, but for these:
   std::exit(ExitBadInput);
 }
 
+/// What a wheel puts on the PATH is another file of this name.
+static bool leadsHere(const std::string &Path) {
+  return sys::fs::equivalent(Path, self()) || realName(Path) == ToolName;
+}
+
 /// A link named nvcc may lead back here, or to ccache.
 static std::string findNvcc() {
   std::string Folders = driver::environment("PATH");
@@ -49,7 +54,7 @@ static std::string findNvcc() {
   for (StringRef Folder : split(Folders, ':'))
     if (std::string Path = (Folder + "/nvcc").str();
         sys::fs::can_execute(Path) && realName(Path) != "ccache" &&
-        !sys::fs::equivalent(Path, self()))
+        !leadsHere(Path))
       return Path;
   fail(
       "cannot find nvcc; put it in the PATH, or give it as the first argument");
@@ -152,7 +157,7 @@ int main(int Argc, char **Argv) {
   // CMake may have this command as its launcher and as its compiler.
   std::optional<std::string> Program;
   while ((Program = Rest.empty() ? std::nullopt : asProgram(Rest[0])) &&
-         sys::fs::equivalent(*Program, self()))
+         leadsHere(*Program))
     Rest.erase(Rest.begin());
   if (Program && realName(*Program) == "ccache")
     putCCacheFirst(*Program, OwnFlags, {Rest.begin() + 1, Rest.end()});

@@ -1,1 +1,1 @@
-gpuidx_add_tool(gpuidx-opt SOURCES gpuidx-opt.cpp LINK GPUIdxDriver)
+gpuidx_add_command(gpuidx-opt SOURCES gpuidx-opt.cpp LINK GPUIdxDriver)

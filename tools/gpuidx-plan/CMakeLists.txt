@@ -1,1 +1,1 @@
-gpuidx_add_tool(gpuidx-plan SOURCES Main.cpp LINK GPUIdxHarness GPUIdxPlan GPUIdxSupport LLVM)
+gpuidx_add_command(gpuidx-plan SOURCES Main.cpp LINK GPUIdxHarness GPUIdxPlan GPUIdxSupport GPUIdxLLVM)

@@ -1,4 +1,4 @@
-gpuidx_add_tool(gpuidx-run
+gpuidx_add_command(gpuidx-run
   SOURCES
     Report.cpp
     Run.cpp

@@ -44,11 +44,15 @@ features(const Module &M, StringRef Processor, StringRef Settings) {
 
 static Expected<std::string> findLLD() {
   std::string Major = utostr(LLVM_VERSION_MAJOR);
+  std::string Rocm = environment("ROCM_PATH");
+  if (Rocm.empty())
+    Rocm = "/opt/rocm";
   // An older lld may not know the code object version that we write.
   for (const auto &Found :
        {sys::findProgramByName("ld.lld-" + Major),
         sys::findProgramByName("ld.lld", {GPUIDX_LLVM_TOOLS}),
-        sys::findProgramByName("ld.lld")})
+        sys::findProgramByName("ld.lld"),
+        sys::findProgramByName("ld.lld", {Rocm + "/llvm/bin"})})
     if (Found)
       return *Found;
   return createStringError("cannot find ld.lld, which links AMDGPU code "

@@ -1,18 +1,22 @@
 #!/usr/bin/env bash
 # Moves an installed gpuidx out of the checkout and uses each part of it there.
+# With a folder of COMMANDS, the prefix stays where it is.
 #
-# usage: use-prefix.sh PREFIX LLVM-MAJOR
+# usage: use-prefix.sh PREFIX LLVM-MAJOR [COMMANDS]
 set -euxo pipefail
 
 inputs=$(cd "$(dirname "$0")" && pwd)
 checkout=${inputs%/test/Install/Inputs}
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-prefix=$work/moved clang=clang-$2
-mv "$1" "$prefix"
+prefix=$1 clang=clang-$2
+if [ $# = 2 ]; then
+  prefix=$work/moved
+  mv "$1" "$prefix"
+fi
 cp -r "$inputs" "$work/consumer"
 cd "$work/consumer"
-PATH=$prefix/bin:/usr/bin:/bin
+PATH=${3:-$prefix/bin}:/usr/bin:/bin
 
 if grep -rF "$checkout" "$prefix/lib/cmake" "$prefix/lib/pkgconfig" ||
   ldd "$prefix"/bin/* "$prefix"/lib/*.so | grep -F "$checkout"; then
@@ -29,15 +33,16 @@ gpuidx-plan kernel.plan --kernel=split --grid=4 --block=256 \
   grep '"kernel"'
 gpuidx-run kernel.ll --kernel=split --device=cpu --grid=4 --block=256 \
   --arg=buf:i64:1000 --arg=i64:1000 --arg=i64:7
-gpuidx-exec printenv LD_PRELOAD | grep -F "$prefix/lib/gpuidx/"
+gpuidx-exec cat /proc/self/maps | grep -F "$prefix/lib/gpuidx/"
 GPUIDX_CACHE=cache "$prefix/lib/gpuidx/gpuidx-exec-compile" <kernel.ptx | grep -a 'no variant was made'
 test -x "$prefix/lib/gpuidx/toolkit/bin/ptxas"
 
-# pkg-config.
+# pkg-config, which quotes for a shell.
+flags=()
 export PKG_CONFIG_PATH=$prefix/lib/pkgconfig
-read -ra flags < <(pkg-config --cflags gpuidx)
+eval "flags=($(pkg-config --cflags gpuidx))"
 "${compile[@]}" "${flags[@]}" -Rpass=gpuidx kernel.cu -o kernel.ptx 2>&1 | grep 'remark: '
-read -ra flags < <(pkg-config --cflags --libs gpuidx-compile gpuidx-rt)
+eval "flags=($(pkg-config --cflags --libs gpuidx-compile gpuidx-rt))"
 cc planner.c "${flags[@]}" -o planner
 LD_LIBRARY_PATH=$prefix/lib ./planner <kernel.ll | grep -x split
 
