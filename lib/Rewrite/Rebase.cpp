@@ -122,6 +122,10 @@ bool Rebaser::isWorthIt(const Access &A, const Polynomial &Gap) {
   }
   if (addressSpaceOf(A) == Target::SharedAddressSpace)
     return false;
+  // A variant rebuilds the sum, whatever the kernel shares of it. Strides in
+  // bytes then leave it a 64-bit addition too, which is all that a step costs.
+  if (G.onHost() && !T.prefersByteOffsets() && !Gap.dividedBy({{}, 2}))
+    return true;
   unsigned Terms = (Gap - Gap.constantTerm()).terms().size();
   unsigned Work = G.onHost() ? 3 : 2 * Terms + Gap.degree();
   return privateWork(*A.Pointer) > Work;
