@@ -68,6 +68,35 @@ Polynomial IndexAnalysis::launchForm(NodeId Id, unsigned Bits, unsigned Depth) {
                                                              : Itself;
 }
 
+/// InstCombine moves sums and products into those spellings, and merges them
+/// with an element's size:
+///
+///   (x * 2^32) >> (32 - k)          =  sext(trunc x) * 2^k
+///   (x * 2^k) & ((2^32 - 1) << k)   =  zext(trunc x) * 2^k
+///
+/// Proof: test/Proofs/narrowing.smt2.
+static Polynomial movedExtension(IndexAnalysis &Analysis, Instruction &I,
+                                 unsigned Bits) {
+  const APInt *C;
+  bool Signed = match(&I, m_AShr(m_Value(), m_APInt(C))) && C->ule(32);
+  if (!Signed && !(match(&I, m_And(m_Value(), m_APInt(C))) &&
+                   C->isShiftedMask() && C->popcount() == 32))
+    return Polynomial::invalid();
+  unsigned K = Signed ? 32 - C->getZExtValue() : C->countr_zero();
+  std::optional<Polynomial> X;
+  bool Extends = Analysis.attempt([&] {
+    X = Analysis.form(I.getOperand(0))
+            .dividedBy({{}, powerOfTwo(Signed ? 32 : K)});
+    if (!X)
+      return false;
+    X = X->wrapped(32);
+    return Bits == 32 ||
+           Analysis.isWithin(*X, 64, Signed ? Signed32 : Unsigned32,
+                             I.getParent());
+  });
+  return Extends ? *X * powerOfTwo(K) : Polynomial::invalid();
+}
+
 Polynomial IndexAnalysis::computeForm(Value *V, unsigned Bits) {
   if (std::optional<NodeId> Id = node(V))
     return launchForm(*Id, Bits);
@@ -121,6 +150,8 @@ Polynomial IndexAnalysis::computeForm(Value *V, unsigned Bits) {
         (Bits == 32 ||
          isWithin(X, Zero ? Unsigned32 : Signed32, I->getParent())))
       return form(X, Bits);
+    if (Polynomial P = movedExtension(*this, *I, Bits); P.isValid())
+      return P;
   }
 
   if (std::optional<Division> D = Division::match(V))

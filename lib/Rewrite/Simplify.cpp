@@ -214,6 +214,8 @@ static unsigned fold(Function &F, Guard &G, bool &Changed) {
       if (!Simpler)
         Simpler = simplifySignTest(I, Analysis);
       if (!Simpler)
+        Simpler = simplifyExtendingMask(I, Analysis);
+      if (!Simpler)
         Simpler = simplifyMaskFromOne(I);
       if (Simpler && Simpler != &I) {
         I.replaceAllUsesWith(Simpler);

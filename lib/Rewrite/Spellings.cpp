@@ -130,12 +130,24 @@ namespace {
 /// One way of a choice: a division of Dividend by a launch value.
 struct Way {
   Value *Dividend;
+  bool Signed;
   NodeId Divisor;
   /// A one-bit node: whether the way is that division.
   NodeId Valid;
 };
 
 } // namespace
+
+/// A division, or a remainder that is spelled `x - x / d * d`.
+static std::optional<Division> spelledDivision(Value *V) {
+  Value *X, *Y, *Quotient;
+  if (!match(V, m_Sub(m_Value(X),
+                      m_c_Mul(m_CombineAnd(m_IDiv(m_Deferred(X), m_Value(Y)),
+                                           m_Value(Quotient)),
+                              m_Deferred(Y)))))
+    return Division::match(V);
+  return Division{X, Y, match(Quotient, m_SDiv(m_Value(), m_Value())), true};
+}
 
 /// Reads V as an unsigned quotient or remainder. A signed one is that too, if
 /// its operands are not negative.
@@ -147,13 +159,15 @@ static std::optional<Way> asDivision(Value *V, bool Remainder,
     return std::nullopt;
   unsigned Bits = I->getType()->getIntegerBitWidth();
   unsigned Side = I->isCommutative() && Analysis.node(I->getOperand(0));
-  std::optional<NodeId> By = Analysis.node(I->getOperand(!Side));
+  std::optional<Division> D = spelledDivision(I);
+  std::optional<NodeId> By =
+      Analysis.node(D ? D->Divisor : I->getOperand(!Side));
   if (!By)
     return std::nullopt;
   NodeId One = P.constant(1, Bits), Zero = P.constant(0, Bits), Divisor = *By,
          Valid = P.constant(-1, 1);
-  if (I->isIntDivRem()) {
-    if (Division::match(I)->IsRemainder != Remainder)
+  if (D) {
+    if (D->IsRemainder != Remainder)
       return std::nullopt;
   } else if (Remainder && I->getOpcode() == Instruction::And) {
     Divisor = P.binary(Opcode::Add, *By, One);
@@ -163,7 +177,8 @@ static std::optional<Way> asDivision(Value *V, bool Remainder,
   } else {
     return std::nullopt;
   }
-  return Way{I->getOperand(Side), Divisor,
+  return Way{I->getOperand(Side),
+             D ? D->Signed : I->getOpcode() == Instruction::AShr, Divisor,
              P.binary(Opcode::And, Valid,
                       P.binary(Opcode::SignedLess, Zero, Divisor))};
 }
@@ -191,12 +206,12 @@ static void merge(Instruction &I, IndexAnalysis &Analysis) {
   if (!Condition || Analysis.node(&I))
     return;
   auto [Unused, IfTrue, IfFalse] = *Parts;
-  std::optional<Division> D = Division::match(IfTrue);
+  std::optional<Division> D = spelledDivision(IfTrue);
   // Between two divisions, a launch may take either divisor.
-  if (D && Division::match(IfFalse))
+  if (D && spelledDivision(IfFalse))
     return;
   if (!D)
-    D = Division::match(IfFalse);
+    D = spelledDivision(IfFalse);
   if (!D)
     return;
   std::optional<Way> X = asDivision(IfTrue, D->IsRemainder, Analysis),
@@ -206,11 +221,7 @@ static void merge(Instruction &I, IndexAnalysis &Analysis) {
   if (!X || !Y || X->Dividend != Y->Dividend ||
       !Analysis.dominators().dominates(X->Dividend, At))
     return;
-  bool Signed = any_of(std::array{IfTrue, IfFalse}, [](Value *V) {
-    return is_contained(
-        {Instruction::SDiv, Instruction::SRem, Instruction::AShr},
-        cast<Instruction>(V)->getOpcode());
-  });
+  bool Signed = X->Signed || Y->Signed;
   LaunchProgram &P = Analysis.program();
   std::optional<NodeId> Own = Analysis.node(D->Divisor);
   if (!Own)
@@ -350,6 +361,15 @@ Value *gpuidx::simplifySignTest(Instruction &I, IndexAnalysis &Analysis) {
   Simpler->setOperand(0, X);
   Simpler->dropPoisonGeneratingFlags();
   return Simpler;
+}
+
+Value *gpuidx::simplifyExtendingMask(Instruction &I, IndexAnalysis &Analysis) {
+  Value *X;
+  return I.getType()->isIntegerTy(64) &&
+                 match(&I, m_And(m_Value(X), m_SpecificInt(INT32_MAX))) &&
+                 Analysis.isWithin(X, Unsigned31, I.getParent())
+             ? X
+             : nullptr;
 }
 
 Value *gpuidx::simplifyMaskFromOne(Instruction &I) {

@@ -28,6 +28,11 @@ void assumeSmallSizes(llvm::Function &F, Guard &G);
 /// A simpler value for a test of a sign, as floor division has them, or null.
 llvm::Value *simplifySignTest(llvm::Instruction &I, IndexAnalysis &Analysis);
 
+/// The operand of `x & (2^31 - 1)` if that keeps all its bits, or null. It is
+/// how InstCombine extends an int that a branch has found not to be negative.
+llvm::Value *simplifyExtendingMask(llvm::Instruction &I,
+                                   IndexAnalysis &Analysis);
+
 /// A sum for a remainder by a power of two that counts from 1, or null.
 llvm::Value *simplifyMaskFromOne(llvm::Instruction &I);
 

@@ -35,6 +35,22 @@
 (define-fun sign-extension ((wrong Bool)) Bool
   (=> (s32 x) (= x (ite wrong (zext (low x)) (sext (low x))))))
 
+; InstCombine's spellings of them, some with an element's size. The twins take
+; the other range.
+(define-fun mask-extension ((wrong Bool)) Bool
+  (=> (ite wrong (u32 x) (u31 x)) (= (bvand x #x000000007fffffff) x)))
+(define-fun word () (_ BitVec 64) #x0000000000000020)
+(define-fun moved-sign-extension ((wrong Bool)) Bool
+  (let ((moved (bvashr (bvshl x word) (bvsub word y))))
+    (=> (bvule y word)
+        (and (= (low moved) (low (bvshl x y)))
+             (=> (ite wrong (u32 x) (s32 x)) (= moved (bvshl x y)))))))
+(define-fun moved-zero-extension ((wrong Bool)) Bool
+  (let ((moved (bvand (bvshl x y) (bvshl #x00000000ffffffff y))))
+    (=> (bvule y word)
+        (and (= (low moved) (low (bvshl x y)))
+             (=> (ite wrong (s32 x) (u32 x)) (= moved (bvshl x y)))))))
+
 ; Non-negative operands compare as unsigned, whatever the predicate was.
 (define-fun unsigned-comparison ((wrong Bool)) Bool
   (=> (and (u32 x) (u32 y))

@@ -8,6 +8,11 @@
   (=> (distinct d #x00)
       (= (bvsub x (bvmul (bvsdiv x d) d)) (ite wrong (bvurem x d) (bvsrem x d)))))
 
+; The same without signs. The twin multiplies by another number.
+(define-fun unsigned-remainder-at-8-bits ((wrong Bool)) Bool
+  (=> (distinct d #x00)
+      (= (bvsub x (bvmul (bvudiv x d) (ite wrong s d))) (bvurem x d))))
+
 ; A quotient by a product is a chain of two. The twin lets the product wrap.
 (define-fun chain-at-8-bits ((wrong Bool)) Bool
   (let ((whole (bvmul d s)) (exact (bvmul ((_ zero_extend 8) d) ((_ zero_extend 8) s))))

@@ -89,6 +89,42 @@ KERNEL wrong_shift(i64 *out, i64 n, u64 d) {
     out[t] = d & 1 ? t / d : t >> __builtin_ctzll(d);
 }
 
+// Each axis has one branch for its quotient and its remainder, which is a difference.
+// CHECK-LABEL: define {{.*}} @own_split__
+// CHECK-NOT: ctpop
+// CHECK-COUNT-2: call {{.*}}mulhi
+// CHECK-NOT: phi
+// LAUNCH: own_split 2 64 buf:i32:120 buf:i32:120 i32:120 i32:$n i32:4 i32:1 i32:4 i32:16 n=4 => dense_vec4
+// LAUNCH: own_split 2 64 buf:i32:120 buf:i32:9999 i32:120 i32:$n i32:5 i32:99 i32:7 i32:2 n=1,2,3,8,12 => narrow_grain4
+// LAUNCH: own_split 2 64 buf:i32:120 buf:i32:9999 i32:120 i32:$n i32:2 i32:99 i32:7 i32:2 n=3,8 => narrow_grain4
+// LAUNCH: own_split 2 64 buf:i32:120 buf:i32:9999 i32:120 i32:$n i32:2 i32:1 i32:7 i32:2 n=0,-2147483648 => none
+INLINE u32 split(u32 &rest, u32 d, u32 factor) {
+  u32 x = rest;
+  if (d & (d - 1)) {
+    rest = x / d;
+    return x - rest * factor;
+  }
+  rest = x >> (__builtin_popcount(d - 1) & 31);
+  return x & (d - 1);
+}
+KERNEL own_split(int *out, const int *in, u32 n, u32 w, u32 h, u32 sx, u32 sy, u32 sz) {
+  if (u32 t = ID, z = t; t < n) {
+    u32 x = split(z, w, w), y = split(z, h, h);
+    out[t] = in[x * sx + y * sy + z * sz];
+  }
+}
+
+// Its difference is no remainder.
+// CHECK-LABEL: define {{.*}} @other_factor__
+// CHECK: call {{.*}}mulhi
+// CHECK: phi i32
+// CHECK: call {{.*}}mulhi
+// LAUNCH: other_factor 2 64 buf:i32:120 i32:120 i32:$n i32:5 n=3,4,5,8 => narrow.*
+KERNEL other_factor(u32 *out, u32 n, u32 w, u32 factor) {
+  if (u32 t = ID, y = t; t < n)
+    out[t] = split(y, w, factor) * 1000 + y;
+}
+
 // CHECK-LABEL: define {{.*}} @own_width__
 // CHECK: call {{.*}}mulhi
 // LAUNCH: own_width 2 64 buf:i64:128 i64:$n i64:7 n=100,2147483647 => narrow_.*

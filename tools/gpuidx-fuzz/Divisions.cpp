@@ -189,16 +189,35 @@ void Generator::ownFastPath(const Val &Index) {
   Val Shift = R.percent(85)
                   ? E.call(Mask.Type, "llvm.ctpop." + Mask.Type, {Mask})
                   : X.listed({0, 1, 3, 30, 31});
+  auto Quick = [&](bool Remainder) {
+    return Remainder ? E.binary("and", At, Mask)
+                     : E.binary(X.Signed ? "ashr" : "lshr", At, Shift);
+  };
+  if (R.percent(45)) {
+    // One branch for both, whose remainder is a difference. It may be wrong.
+    Array Row = E.variable(Zero), Column = E.variable(Zero);
+    E.either(
+        Fast,
+        [&] {
+          E.set(Row, Quick(false));
+          E.set(Column, Quick(true));
+        },
+        [&] {
+          Val Quotient = divide(At, Divisor, false);
+          Val Factor = R.percent(88) ? Divisor : Extents[1];
+          E.set(Row, Quotient);
+          Val Product = X.mul(Quotient, Factor);
+          E.set(Column, X.sub(R.percent(88) ? At : Index, Product));
+        });
+    Val Outer = E.get(Row);
+    return write(Index, pick(Outer, E.get(Column)));
+  }
   auto Choose = [&](bool Remainder) {
-    auto Quick = [&] {
-      return Remainder ? E.binary("and", At, Mask)
-                       : E.binary(X.Signed ? "ashr" : "lshr", At, Shift);
-    };
     if (R.percent(50))
-      return E.select(Fast, Quick(), divide(At, Divisor, Remainder));
+      return E.select(Fast, Quick(Remainder), divide(At, Divisor, Remainder));
     Array Result = E.variable(Zero);
     E.either(
-        Fast, [&] { E.set(Result, Quick()); },
+        Fast, [&] { E.set(Result, Quick(Remainder)); },
         [&] { E.set(Result, divide(At, Divisor, Remainder)); });
     return E.get(Result);
   };

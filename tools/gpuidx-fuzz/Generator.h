@@ -23,6 +23,7 @@ private:
   void statement(const Val &Index, std::vector<Val> &Pool);
   void statements(const Val &Index, int Number);
   void copy(const Val &Index);
+  void farView(const Val &Index);
   void gridOfLoops();
   void halfWarps();
   void tiles();

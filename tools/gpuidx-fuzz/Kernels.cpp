@@ -104,6 +104,55 @@ void Generator::copy(const Val &Index) {
   write(Index, E.get(X.element(E.buffer(elementType()), Offset)));
 }
 
+/// Its offset may be cut to an int. Or its coordinates are, and then those in
+/// the interior read their neighbours.
+void Generator::farView(const Val &Index) {
+  int Choice = R.between(0, 99);
+  if (Choice < 45)
+    return copy(Index);
+  auto Int = [&](const Val &V) { return E.resize(V, 32, false); };
+  auto Long = [&](const Val &V) { return E.resize(V, 64, R.percent(92)); };
+  Array Source = E.buffer(elementType());
+  if (Choice < 70) {
+    std::vector<Val> Coordinates{Index};
+    if (R.percent(60))
+      Coordinates = unravel(Index);
+    else if (R.percent(60))
+      Coordinates[0] = X.fromId(Int(Index));
+    return write(Index, E.get(X.element(
+                            Source, Long(Int(stridedOffset(Coordinates, 1))))));
+  }
+  std::vector<Val> Own = unravel(Index), Strides;
+  Val Inside = constant(1, 1);
+  for (auto [Dim, Coordinate] : enumerate(Own)) {
+    Coordinate = Int(Coordinate);
+    Val First = constant(32, R.oneOf({1, 1, 1, 1, 0, 2, -1})),
+        Last = E.binary("sub", Int(Extents[Dim]), constant(32, 1));
+    Inside = E.binary("and", Inside,
+                      E.binary("and", E.compare("sge", Coordinate, First),
+                               E.compare("slt", Coordinate, Last)));
+    Strides.push_back(E.resize(
+        X.input({Input::Stride, 0, unsigned(Dim), NumSources}), 64, true));
+  }
+  ++NumSources;
+  auto Tap = [&](unsigned Along, int By) {
+    Val Offset = constant(64, 0);
+    for (auto [Dim, Coordinate] : enumerate(Own)) {
+      Val At = E.binary("add", Coordinate, constant(32, Dim == Along ? By : 0));
+      Offset = E.binary("add", Offset, E.binary("mul", Long(At), Strides[Dim]));
+    }
+    return E.get(X.element(Source, Offset));
+  };
+  E.when(Inside, [&] {
+    Val Total = Tap(0, R.between(-1, 1));
+    for (int Taps = R.between(1, 3); Taps; --Taps) {
+      unsigned Along = R.between(0, K.Rank - 1);
+      Total = sum(Total, Tap(Along, R.oneOf({-1, 1, 0, -2, INT32_MAX})));
+    }
+    write(Index, Total);
+  });
+}
+
 void Generator::gridOfLoops() {
   K.Axes = R.between(1, std::min(K.Rank, 3u));
   if (K.Axes > 1)
@@ -172,7 +221,7 @@ void Generator::shapedKernel() {
   };
   bool HasPTX = K.Target == Family::NVPTX, HasRows = K.Target != Family::AIR;
   const Shape All[] = {
-      {"far-view", 2, &G::copy, nullptr, Kernel::Far},
+      {"far-view", 2, &G::farView, nullptr, Kernel::Far},
       {"one-gap", 2, &G::copy, nullptr, Kernel::Gapped},
       {"huge-dividend", 2u * (X.Bits == 64), &G::hugeDividend, nullptr,
        Kernel::Huge},
