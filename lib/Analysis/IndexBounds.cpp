@@ -82,7 +82,7 @@ std::optional<Bounds> IndexAnalysis::scale(const Bounds &B,
     return Rising;
   if (G.implies(Factor, Interval::atMost(0)))
     return Falling;
-  if (G.onHost() || Factor.terms().size() == 1) {
+  if (G.onHost() ? !AnyStrides : Factor.terms().size() == 1) {
     // Strides and extents are not negative; the sign is the coefficient's.
     if (G.require(Factor, Interval::atLeast(0), How))
       return Rising;

@@ -31,6 +31,7 @@ public:
         Low(Analysis, Launch,
             [this](function_ref<bool()> P) { return proves(P); }),
         Addresses(Analysis, Low, Report, Arrays) {
+    Analysis.AnyStrides = Addresses.areWide();
     Low.linear().JoinsQuotients = !Addresses.areWide();
     Low.linear().SharesRuns = Arrays && Arrays->Runs;
     for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F))
@@ -168,7 +169,10 @@ Value *Narrower::comparison(ICmpInst &Compare) {
   // Sign extension keeps both orders; zero extension makes them one.
   ICmpInst::Predicate Predicate = Compare.getPredicate();
   if (Wide && !Both(Signed32, false)) {
-    bool SignedFirst = G.onHost() && MayAssume && Both(Signed32, true);
+    // The last step of a grid-stride loop may double its counter.
+    bool Long =
+        Addresses.areWide() && Analysis.loops().getLoopFor(Compare.getParent());
+    bool SignedFirst = G.onHost() && !Long && MayAssume && Both(Signed32, true);
     if (!SignedFirst && Both(Unsigned32, MayAssume))
       Predicate = Compare.getUnsignedPredicate();
     else if (!SignedFirst && !Both(Signed32, MayAssume))

@@ -64,3 +64,23 @@ KERNEL slice(int *out, const int *in, i64 n, Layout l) {
 // What is added is the divisor, so no launch has it negative.
 // CHECK-NOT: @previous__gpuidx_signed
 KERNEL previous(int *out, const int *in, int n) { out[ID] = in[(ID - 1 + n) % n]; }
+
+// An offset that is cut to an int may be negative too.
+// CHECK-LABEL: define {{.*}} @cut__gpuidx_wide_rows4_
+// CHECK: load <4 x i32>
+// LAUNCH: cut 2 64 buf:i32:120 buf:i32:120 i64:120 i64:0 i64:8 i64:8 i64:1 => dense_vec4
+// LAUNCH: cut 2 64 buf:i32:120 buf:i32:120 i64:120 i64:112 i64:8 i64:-8 i64:1 => wide_rows4
+// LAUNCH: cut 2 64 buf:i32:120 buf:i32:120 i64:120 i64:119 i64:8 i64:-8 i64:-1 => wide_grain4
+// LAUNCH: cut 2 64 buf:i32:120 buf:i32:120 i64:120 i64:0 i64:8 i64:$n i64:1 n=4294967304,-4294967288 => none|huge
+KERNEL cut(int *out, const int *in, i64 n, i64 start, i64 w, i64 sy, i64 sx) {
+  if (i64 i = globalId(); i < n)
+    out[i] = in[int(start + i / w * sy + i % w * sx)];
+}
+
+// The last step takes the counter past 2^31, and with 2^31 elements past 2^32.
+// LAUNCH: stepped 6000000 256 buf:i32:1536000000 buf:i32:3072000000 i64:1535999999 i64:1000 i64:2000 i64:2 blocks=0,last => wide.*
+// LAUNCH: stepped 8388608 256 buf:i32:2147483904 buf:i32:999 i64:2147483649 i64:999 i64:0 i64:1 blocks=0,last => none|huge
+KERNEL stepped(int *out, const int *in, i64 n, i64 w, i64 sy, i64 sx) {
+  for (i64 i = globalId(); i < n; i += i64(gridDim.x) * blockDim.x)
+    out[i] = in[i / w * sy + i % w * sx];
+}

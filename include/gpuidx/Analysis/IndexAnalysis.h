@@ -132,6 +132,9 @@ public:
   /// Runs Proof, and takes back what it added to the guard if it fails.
   bool attempt(llvm::function_ref<bool()> Proof);
 
+  /// Whether a plan's bounds must hold for strides of either sign.
+  bool AnyStrides = false;
+
 private:
   static unsigned widthOf(const llvm::Value *V) {
     return V->getType()->getIntegerBitWidth();
