@@ -14,6 +14,7 @@ gpuidx_add_library(GPUIdxCPUDevice
     Constants.cpp
     FloatOperation.cpp
     Fused.cpp
+    Halves.cpp
     InlinePTX.cpp
     Math.cpp
     NVVM.cpp

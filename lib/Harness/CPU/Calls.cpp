@@ -223,6 +223,11 @@ BuiltinResult Translator::translateLane(const CallInst &Call, Operands Args,
   if (auto *Struct = dyn_cast<StructType>(Call.getType()))
     for (Type *Member : Struct->elements())
       Results.push_back(hostType(Member->getScalarType()));
+  else if (auto *Packed = dyn_cast<FixedVectorType>(Call.getType());
+           Packed && none_of(Call.args(), [](const Value *Arg) {
+             return Arg->getType()->isVectorTy();
+           }))
+    Results.assign(Packed->getNumElements(), hostType(Packed->getScalarType()));
   else if (!Call.getType()->isVoidTy())
     Results.push_back(hostType(Call.getType()->getScalarType()));
 

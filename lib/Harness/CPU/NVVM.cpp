@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Translator.h"
+#include "PTXArithmetic.h"
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace llvm;
@@ -270,6 +270,31 @@ static Value *translateScalar(Translator &T, const BuiltinCall &Call) {
   return translatePTXFloat(T, Call);
 }
 
+/// "f2bf16.rn" or "ff2f16x2.rz.relu" is a `cvt` of each float, the last lowest.
+static BuiltinResult translateNarrowing(Translator &T,
+                                        const BuiltinCall &Call) {
+  auto [Stem, Modifiers] = Call.Name.split('.');
+  StringRef To = StringSwitch<StringRef>(Stem)
+                     .Case("f2h", "f16")
+                     .Case("f2f16", "f16")
+                     .Case("ff2f16x2", "f16")
+                     .Case("f2bf16", "bf16")
+                     .Case("ff2bf16x2", "bf16")
+                     .Default("");
+  if (To.empty())
+    return std::nullopt;
+  const std::string Opcode = ("cvt." + Modifiers + "." + To + ".f32").str();
+  BuiltinResult Results = noValue();
+  for (Value *Arg : reverse(Call.Args)) {
+    Value *Carry = nullptr;
+    Value *Word = translatePTXArithmetic(T, Opcode, T.toWord(Arg), Carry);
+    if (!Word)
+      return std::nullopt;
+    Results->push_back(T.fromWord(Word, Call.Result));
+  }
+  return Results;
+}
+
 BuiltinResult cpu::translateNVVM(Translator &T, const BuiltinCall &Call) {
   if (Call.Name.starts_with("membar.") || Call.Name == "nanosleep" ||
       Call.Name.starts_with("griddepcontrol."))
@@ -281,6 +306,8 @@ BuiltinResult cpu::translateNVVM(Translator &T, const BuiltinCall &Call) {
   if (BuiltinResult Result = translateBarrier(T, Call))
     return Result;
   if (BuiltinResult Result = translateWarp(T, Call))
+    return Result;
+  if (BuiltinResult Result = translateNarrowing(T, Call))
     return Result;
   return resultOf(translateScalar(T, Call));
 }

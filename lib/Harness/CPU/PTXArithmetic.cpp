@@ -1,11 +1,12 @@
 //===- PTXArithmetic.cpp - What one instruction of PTX computes -----------===//
 //
 // An instruction takes each modifier that it knows. If one is left, such as
-// `.relu`, the instruction is unknown.
+// `.xorsign`, the instruction is unknown.
 //
 //===----------------------------------------------------------------------===//
 
 #include "PTXArithmetic.h"
+#include "Halves.h"
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace llvm;
@@ -18,8 +19,6 @@ struct Operation {
   bool take(StringRef Modifier);
   FloatOp::Rounding takeRounding(StringRef Suffix = "");
   Value *integer(unsigned N, ScalarType As);
-  Value *resizeFloat(Value *Word, ScalarType From, ScalarType To,
-                     FloatOp::Rounding Round = FloatOp::Nearest);
   Value *widen(Value *Word, bool Flush);
   Value *convert();
   Value *test();
@@ -54,34 +53,6 @@ static std::optional<ScalarType> typeNamed(StringRef Name) {
   return ScalarType::named(Name);
 }
 
-static uint32_t formatOf(ScalarType Type) {
-  return APFloat::SemanticsToEnum(Type.semantics());
-}
-
-static APFloat floatOf(uint64_t Bits, uint32_t Format) {
-  const fltSemantics &As = APFloat::EnumToSemantics(APFloat::Semantics(Format));
-  return {As, APInt(64, Bits).trunc(APFloat::getSizeInBits(As))};
-}
-
-static uint64_t resizeOnHost(uint64_t Bits, uint32_t From, uint32_t To,
-                             uint32_t Round) {
-  constexpr RoundingMode Modes[] = {
-      RoundingMode::NearestTiesToEven, RoundingMode::TowardZero,
-      RoundingMode::TowardPositive, RoundingMode::TowardNegative};
-  APFloat X = floatOf(Bits, From);
-  bool Inexact;
-  X.convert(floatOf(0, To).getSemantics(), Modes[Round], &Inexact);
-  return X.bitcastToAPInt().getZExtValue();
-}
-
-static uint64_t fuseOnHost(uint64_t X, uint64_t Y, uint64_t Z,
-                           uint32_t Format) {
-  APFloat Result = floatOf(X, Format);
-  Result.fusedMultiplyAdd(floatOf(Y, Format), floatOf(Z, Format),
-                          RoundingMode::NearestTiesToEven);
-  return Result.bitcastToAPInt().getZExtValue();
-}
-
 bool Operation::take(StringRef Modifier) {
   bool Has = is_contained(Modifiers, Modifier);
   erase(Modifiers, Modifier);
@@ -101,20 +72,13 @@ Value *Operation::integer(unsigned N, ScalarType As) {
                          B.getInt128Ty(), As.Kind == ScalarType::Signed);
 }
 
-Value *Operation::resizeFloat(Value *Word, ScalarType From, ScalarType To,
-                              FloatOp::Rounding Round) {
-  return T.callHost(resizeOnHost,
-                    {Word, B.getInt32(formatOf(From)), B.getInt32(formatOf(To)),
-                     B.getInt32(Round)});
-}
-
 /// As a double. Only what has 32 bits is flushed.
 Value *Operation::widen(Value *Word, bool Flush) {
   if (Flush && Type.Size == 4)
     Word = T.floatOp(
         {FloatOp::Convert, FloatOp::Nearest, true, false, Single, Single},
         Word);
-  return resizeFloat(T.toWord(Word), Type, Double);
+  return convertToFloat(T, T.toWord(Word), Type, Double);
 }
 
 Value *Operation::convert() {
@@ -144,18 +108,18 @@ Value *Operation::convert() {
                            B.getInt64Ty(), To->Kind == ScalarType::Signed);
 
   FloatOp::Rounding Round = takeRounding();
+  const bool IsHalf = To->Size == 2, IsRelu = IsHalf && take("relu"),
+             IsFinite = IsHalf && take("satfinite");
   auto Convert = [&](Value *X) {
     auto Apply = [&](FloatOp::Opcode Op, ScalarType From, ScalarType As,
                      bool Flushes = false) {
       X = T.toWord(T.floatOp({Op, Round, Flushes, false, From, As}, X));
     };
     // An integer that a double does not hold must be rounded only once.
-    if (!Type.isFloat() && To->Size > 2)
-      Apply(FloatOp::Convert, Type, *To), X = resizeFloat(X, *To, Double);
-    else if (!Type.isFloat())
-      Apply(FloatOp::Convert, Type, Double);
-    else
-      X = widen(X, Flush);
+    X = Type.isFloat()
+            ? widen(X, Flush)
+            : convertToFloat(T, convertToFloat(T, X, Type, *To, Round), *To,
+                             Double);
     for (auto [Mode, Op] : {std::pair("rni", FloatOp::Rint),
                             {"rzi", FloatOp::Trunc},
                             {"rpi", FloatOp::Ceil},
@@ -164,7 +128,20 @@ Value *Operation::convert() {
         Apply(Op, Double, Double), take(Mode);
     if (Saturates)
       Apply(FloatOp::Saturate, Double, Double);
-    X = resizeFloat(X, Double, *To, Round);
+    auto Limit = [&](CmpInst::Predicate Beyond, double At) {
+      Constant *Edge = ConstantFP::get(B.getDoubleTy(), At);
+      X = B.CreateSelect(
+          B.CreateFCmp(Beyond, T.fromWord(X, B.getDoubleTy()), Edge),
+          T.toWord(Edge), X);
+    };
+    if (IsRelu)
+      Limit(CmpInst::FCMP_OLE, 0);
+    if (IsFinite) {
+      const double Most =
+          APFloat::getLargest(To->semantics()).convertToDouble();
+      Limit(CmpInst::FCMP_OGT, Most), Limit(CmpInst::FCMP_OLT, -Most);
+    }
+    X = convertToFloat(T, X, Double, *To, Round);
     if (Flush && To->Size == 4)
       Apply(FloatOp::Convert, Single, Single, true);
     return X;
@@ -232,31 +209,48 @@ Value *Operation::floats() {
   return X && Saturates ? translatePTXFloat(T, {"saturate", X, As}) : X;
 }
 
-/// One or two 16-bit floats. Each operation is a fused multiply-add.
+/// One or two 16-bit floats. Sums and products are fused multiply-adds.
 Value *Operation::halves() {
   if (Name == "neg" || Name == "abs") {
     uint64_t Signs = take("x2") ? 0x80008000 : 0x8000;
     return Name == "neg" ? B.CreateXor(Words[0], Signs)
                          : B.CreateAnd(Words[0], ~Signs);
   }
-  if (!is_contained({"add", "sub", "mul", "fma"}, Name) ||
+  if (!is_contained({"add", "sub", "mul", "fma", "min", "max"}, Name) ||
       Words.size() != (Name == "fma" ? 3 : 2))
     return nullptr;
   take("rn");
+  const bool Flush = Type.Kind == ScalarType::Float && take("ftz"),
+             Saturates = take("sat");
+  auto Flushed = [&](Value *X) {
+    return Flush ? B.CreateSelect(B.CreateIsNull(B.CreateAnd(X, 0x7c00)),
+                                  B.CreateAnd(X, 0x8000), X)
+                 : X;
+  };
+  auto InDoubles = [&](FloatOp::Opcode Op, SmallVector<Value *, 3> Args) {
+    for (Value *&Arg : Args)
+      Arg = convertToFloat(T, Arg, Type, Double);
+    Value *X =
+        T.floatOp({Op, FloatOp::Nearest, false, false, Double, Double}, Args);
+    return convertToFloat(T, T.toWord(X), Double, Type);
+  };
+  auto Number = [&](double X) { return B.getInt64(Type.fromDouble(X)); };
   Value *Result = B.getInt64(0);
   for (unsigned Shift = 0, End = take("x2") ? 32 : 16; Shift < End;
        Shift += 16) {
-    SmallVector<Value *, 4> Args;
+    SmallVector<Value *, 3> In;
     for (Value *Word : Words)
-      Args.push_back(B.CreateLShr(Word, Shift));
-    if (Name == "mul")
-      Args.push_back(B.getInt64(Type.fromDouble(-0.0)));
-    else if (Name != "fma")
-      Args = {Args[1], B.getInt64(Type.fromDouble(Name == "add" ? 1 : -1)),
-              Args[0]};
-    Args.push_back(B.getInt32(formatOf(Type)));
-    Result =
-        B.CreateOr(Result, B.CreateShl(T.callHost(fuseOnHost, Args), Shift));
+      In.push_back(Flushed(B.CreateLShr(Word, Shift)));
+    Value *X;
+    if (Name == "min" || Name == "max")
+      X = InDoubles(Name == "min" ? FloatOp::Min : FloatOp::Max, In);
+    else if (Name == "add" || Name == "sub")
+      X = fuseFloats(T, In[1], Number(Name == "add" ? 1 : -1), In[0], Type);
+    else
+      X = fuseFloats(T, In[0], In[1], Name == "mul" ? Number(-0.0) : In[2],
+                     Type);
+    X = Saturates ? InDoubles(FloatOp::Saturate, {Flushed(X)}) : Flushed(X);
+    Result = B.CreateOr(Result, B.CreateShl(X, Shift));
   }
   return Result;
 }

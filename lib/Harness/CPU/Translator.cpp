@@ -1,6 +1,7 @@
 //===- Translator.cpp - Functions, control flow and shadows ---------------===//
 
 #include "Translator.h"
+#include "Halves.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/IR/ConstantRange.h"
@@ -26,7 +27,9 @@ Translation cpu::translateKernel(const Function &Kernel, Family Target,
                                  Module &Host) {
   Translation Result;
   Result.WarpSize = warpSizeOf(Kernel, Target);
-  Translator(Kernel, Target, Host, Result).translate();
+  Translator T(Kernel, Target, Host, Result);
+  T.translate();
+  widenHalves(T, Host);
   return Result;
 }
 

@@ -61,14 +61,17 @@ cvt<.sat|.ftz|.ftz.sat>.f32.f32 D T
 cvt<.f64|.ftz.f64|.rn.f16|.rz.f16|.rn.bf16>.f32 D T
 cvt.<rn|rz|rn.ftz>.f32.f64 D T
 cvt.f32.<f16|bf16> D T
-cvt.rn.<f16x2|bf16x2>.f32 D T T
+cvt.<rn|rz><.relu|.satfinite>.<f16|bf16>.f32 D T
+cvt.rn<|.relu>.<f16x2|bf16x2>.f32 D T T
 <add|sub|mul><|.rn|.rz>.<f32|ftz.f32|sat.f32|f64> T T T
 <fma|mad>.<rn|rm>.<f32|ftz.f32|ftz.sat.f32|f64> T T T T
 <min|max>.<f32|ftz.f32> T T T
 copysign.<f32|f64> T T T
 <neg|abs>.<f32|ftz.f32|f64|f16|f16x2|bf16> T T
 <add|sub|mul>.<f16|f16x2|bf16|bf16x2> T T T
-fma.rn.<f16|f16x2|bf16x2> T T T T
+<add|mul>.<ftz|sat>.<f16|f16x2> T T T
+<min|max>.<f16|ftz.f16|f16x2|bf16|bf16x2> T T T
+fma.rn.<f16|ftz.f16|f16x2|bf16x2> T T T T
 <rcp|sqrt|rsqrt|ex2|lg2>.approx.ftz.f32 T T
 div.rn.<f32|f64> T T T
 <rcp|sqrt>.rn.<f32|f64> T T
@@ -212,7 +215,7 @@ def main() -> int:
     launches = [{"kernel": name, "grid": count, "block": 1, "args": args} for name in groups]
     (folder / "table").write_bytes(data)
     (folder / "k.json").write_text(json.dumps({"version": 1, "launches": launches}))
-    header = ".version 8.0\n.target sm_90\n.address_size 64\n"
+    header = ".version 8.1\n.target sm_90\n.address_size 64\n"
     (folder / "k.ptx").write_text(header + "".join(kernel(*each) for each in groups.items()))
     for command in (
         "gpuidx-opt --stock k.ptx -o k.ll",
