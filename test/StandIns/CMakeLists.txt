@@ -39,6 +39,10 @@ if(GPUIDX_CUDA_INCLUDE)
   set_target_properties(GPUIdxStandIn-cudart PROPERTIES OUTPUT_NAME cudart SOVERSION 13
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/stand-ins/cudart)
 
+  add_library(gpuidx_keep_assembled MODULE KeepAssembled.cpp)
+  gpuidx_configure_target(gpuidx_keep_assembled)
+  target_link_options(gpuidx_keep_assembled PRIVATE -Wl,--as-needed)
+
   # Apart from the driver, since front ends have an LLVM of their own.
   add_library(gpuidx_stand_in_ptx MODULE Execute.cpp ExecutePTX.cpp)
   gpuidx_configure_target(gpuidx_stand_in_ptx)

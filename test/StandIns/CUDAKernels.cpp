@@ -2,8 +2,8 @@
 //
 // A handle is the lowest place that is free, so it soon comes again.
 //
-//   STANDIN_EXECUTE=FILE    run kernels of PTX on the CPU device, with this
-//                           build of ExecutePTX.cpp
+//   STANDIN_EXECUTE=FILE    run kernels on the CPU device, with this build of
+//                           ExecutePTX.cpp
 //   STANDIN_NO_VARIANTS=1   refuse an image with variants; a library's PTX only
 //                           once a context needs it
 //
@@ -12,6 +12,7 @@
 #include "CUDADriver.h"
 #include "Graphs.h"
 #include "Image.h"
+#include "Record.h"
 #include <algorithm>
 #include <cstdio>
 #include <deque>
@@ -30,6 +31,10 @@ CUresult (*standinOnLaunch)(const char *Name, const CUlaunchConfig *,
                             void **Arguments);
 /// The function of this thread's latest launch, also during standinOnLaunch.
 CUfunction standinLaunched();
+/// If this is set, it is given each launch that STANDIN_EXECUTE is to run, and
+/// must call Run. That is false if its PTX is not known.
+// NOLINTNEXTLINE(readability-identifier-naming)
+void (*standinRecorder)(const Record *, bool (*Run)(const Record *));
 }
 
 // NOLINTBEGIN(readability-identifier-naming)
@@ -56,7 +61,8 @@ struct CUfunc_st {
 static std::recursive_mutex Lock;
 static auto &Modules = *new std::deque<CUmod_st>;
 static auto &Functions = *new std::deque<CUfunc_st>;
-static auto &Allocations = *new std::map<char *, size_t>;
+/// The oldest first.
+static auto &Allocations = *new std::vector<Span>;
 
 #define LOCK std::lock_guard Guard(Lock)
 #define REQUIRE(Handle)                                                        \
@@ -71,10 +77,12 @@ template <typename T> static T *place(std::deque<T> &All, T New) {
 
 void standin::noteAllocation(void *Address, size_t Bytes) {
   LOCK;
+  auto IsFreed = [&](const Span &Each) { return Each.Start == Address; };
+  Allocations.erase(
+      std::remove_if(Allocations.begin(), Allocations.end(), IsFreed),
+      Allocations.end());
   if (Address && Bytes)
-    Allocations[static_cast<char *>(Address)] = Bytes;
-  else
-    Allocations.erase(static_cast<char *>(Address));
+    Allocations.push_back({static_cast<char *>(Address), Bytes});
 }
 
 static bool isELF(const char *Image) {
@@ -390,20 +398,24 @@ static void execute(const CUfunc_st &F, std::array<unsigned, 3> Grid,
                     std::array<unsigned, 3> Block, unsigned SharedBytes,
                     void **Arguments) {
   static const std::string Library = setting("STANDIN_EXECUTE");
-  if (Library.empty() || isELF(F.In->Code.c_str()))
+  if (Library.empty())
     return;
-  std::vector<std::vector<uint8_t>> Values;
-  for (const Placement &P : F.Parameters) {
-    const auto *Value = static_cast<const uint8_t *>(*Arguments++);
-    Values.emplace_back(Value, Value + P.Size);
-  }
-  using Run = void(const std::string &, const std::string &, decltype(Grid),
-                   decltype(Block), unsigned, const decltype(Values) &,
-                   decltype(Allocations));
-  static auto *const Execute = reinterpret_cast<Run *>(
+  static auto *const Run = reinterpret_cast<decltype(&standinExecute)>(
       dlsym(dlopen(Library.c_str(), RTLD_LAZY), "standinExecute"));
-  Execute(F.In->Code, F.Own.Name, Grid, Block, SharedBytes, Values,
-          Allocations);
+  std::vector<Span> Values;
+  for (const Placement &P : F.Parameters)
+    Values.push_back({static_cast<char *>(*Arguments++), P.Size});
+  const Record Launch{{F.In->Code.data(), F.In->Code.size()},
+                      F.Own.Name.c_str(),
+                      Grid,
+                      Block,
+                      SharedBytes,
+                      {Values.data(), Values.size()},
+                      {Allocations.data(), Allocations.size()}};
+  if (standinRecorder)
+    standinRecorder(&Launch, Run);
+  else
+    Run(&Launch);
 }
 
 static thread_local CUfunction Launched;

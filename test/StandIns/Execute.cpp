@@ -16,41 +16,14 @@ Loaded::Loaded(MemoryBufferRef IR)
       Device(Must(harness::CPUDevice::create())),
       Code(Device->loadModule(Must(driver::readModule(IR, Context)))) {}
 
-/// Turns each word that points into an allocation into the device's address.
-static void relocate(std::vector<uint8_t> &Bytes, const Allocations &Host,
-                     const harness::Memory &Device) {
-  for (size_t At = 0; At + 8 <= Bytes.size(); At += 8) {
-    uint64_t Word;
-    std::memcpy(&Word, &Bytes[At], 8);
-    for (auto [Index, Allocation] : enumerate(Host))
-      if (uint64_t Offset = Word - reinterpret_cast<uint64_t>(Allocation.first);
-          Offset <= Allocation.second) {
-        uint64_t Address = Device.address(Index) + Offset;
-        std::memcpy(&Bytes[At], &Address, 8);
-      }
-  }
-}
-
-void Loaded::run(harness::Dispatch Dispatch, const Allocations &Memory) {
-  harness::Launch Contents;
-  for (auto [Address, Size] : Memory) {
-    harness::Buffer &B = Contents.Buffers.emplace_back();
-    B.Name = "allocation " + std::to_string(Contents.Buffers.size());
-    B.Count = Size;
-    B.Contents = harness::Buffer::Repeat;
-    B.Pattern.assign(Address, Address + Size);
-  }
-  std::unique_ptr<harness::Memory> Buffers = Must(Device->allocate(Contents));
-  for (harness::Dispatch::Value &Argument : Dispatch.Arguments)
-    relocate(Argument.Bytes, Memory, *Buffers);
-
-  harness::RunReport Report = Must(Code->run(Dispatch, *Buffers));
+void Loaded::run(const harness::Dispatch &Dispatch, const Allocations &Memory) {
+  std::vector<MutableArrayRef<uint8_t>> Blocks;
+  for (auto [Address, Size] : Memory)
+    Blocks.emplace_back(reinterpret_cast<uint8_t *>(Address), Size);
+  harness::RunReport Report =
+      Must(Code->run(Dispatch, *harness::CPUDevice::borrow(Blocks)));
   if (!Report.UndefinedBehavior.empty())
     Must(createStringError(Report.UndefinedBehavior));
-  for (auto [Index, Allocation] : enumerate(Memory))
-    Must(Buffers->read(
-        Index, 0,
-        {reinterpret_cast<uint8_t *>(Allocation.first), Allocation.second}));
 }
 
 static Loaded &loadOnce(const char *IRPath) {
@@ -81,5 +54,5 @@ void standin::execute(const char *IRPath, const KernelLaunch &Launch,
     Dispatch.Arguments.push_back({std::move(Bytes)});
   }
   std::printf("\n");
-  loadOnce(IRPath).run(std::move(Dispatch), Memory);
+  loadOnce(IRPath).run(Dispatch, Memory);
 }

@@ -21,7 +21,8 @@ using Allocations = std::map<char *, size_t>;
 struct Loaded {
   explicit Loaded(llvm::MemoryBufferRef IR);
   /// The arguments hold the host's addresses.
-  void run(gpuidx::harness::Dispatch Dispatch, const Allocations &Memory);
+  void run(const gpuidx::harness::Dispatch &Dispatch,
+           const Allocations &Memory);
 
   llvm::LLVMContext Context;
   std::unique_ptr<llvm::Module> Source;

@@ -167,7 +167,7 @@ static uint64_t dispatch(Object &Encoder, Message &M) {
               "an argument is missing or short");
       Work.Arguments.push_back(std::exchange(Slot, {}));
     }
-  Pipeline.Library->run(std::move(Work), Buffers);
+  Pipeline.Library->run(Work, Buffers);
   return 0;
 }
 

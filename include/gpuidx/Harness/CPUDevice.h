@@ -32,6 +32,11 @@ public:
   virtual std::unique_ptr<Program>
   loadModule(std::unique_ptr<llvm::Module> M) = 0;
 
+  /// Buffers that kernels reach in place, at the host's addresses. So they may
+  /// hold pointers to each other.
+  static std::unique_ptr<Memory>
+  borrow(llvm::ArrayRef<llvm::MutableArrayRef<uint8_t>> Blocks);
+
   /// Read by each run.
   CPUOptions Options;
 };

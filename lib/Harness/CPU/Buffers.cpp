@@ -2,6 +2,7 @@
 
 #include "Buffers.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MathExtras.h"
 #include <cstring>
 #include <unistd.h>
@@ -100,6 +101,17 @@ Expected<std::unique_ptr<Buffers>> Buffers::create(const Launch &L) {
     O.Host = static_cast<uint8_t *>(Block.base()) + B.Misalignment;
     L.fill(Index, 0, {O.Host, O.Size});
   }
+  return Result;
+}
+
+std::unique_ptr<Buffers>
+Buffers::borrow(ArrayRef<MutableArrayRef<uint8_t>> Blocks) {
+  auto Result = std::make_unique<Buffers>();
+  for (auto [Index, Block] : enumerate(Blocks))
+    Result->Objects.push_back(
+        {reinterpret_cast<uint64_t>(Block.data()), Block.size(), Block.data(),
+         nullptr, false,
+         Result->Names.emplace_back("allocation " + utostr(Index + 1))});
   return Result;
 }
 

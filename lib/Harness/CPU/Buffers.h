@@ -41,6 +41,9 @@ private:
 class Buffers : public Memory {
 public:
   static llvm::Expected<std::unique_ptr<Buffers>> create(const Launch &L);
+  /// In place, at the host's addresses.
+  static std::unique_ptr<Buffers>
+  borrow(llvm::ArrayRef<llvm::MutableArrayRef<uint8_t>> Blocks);
 
   uint64_t address(unsigned Buffer) const override;
   llvm::Error read(unsigned Buffer, uint64_t Offset,

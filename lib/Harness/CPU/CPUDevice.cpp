@@ -105,6 +105,11 @@ std::unique_ptr<Program> JITDevice::loadModule(std::unique_ptr<Module> M) {
   return std::make_unique<JITProgram>(*this, std::move(M));
 }
 
+std::unique_ptr<Memory>
+CPUDevice::borrow(ArrayRef<MutableArrayRef<uint8_t>> Blocks) {
+  return Buffers::borrow(Blocks);
+}
+
 Expected<std::unique_ptr<CPUDevice>> CPUDevice::create() {
   InitializeNativeTarget();
   InitializeNativeTargetAsmPrinter();

@@ -22,12 +22,25 @@ void Thread::record(Incident::Kind What, SiteId Site, std::string Message) {
   Stop.Message = std::move(Message);
 }
 
+/// One that starts at Address comes before one that ends there.
+static const Object *borrowedAt(const Thread &T, uint64_t Address) {
+  const Object *Found = nullptr;
+  for (const Object &O : T.Objects[Global].drop_front())
+    if (Address - O.Start < O.Size)
+      return &O;
+    else if (Address - O.Start == O.Size)
+      Found = &O;
+  return Found;
+}
+
 static inline const Object *objectAt(const Thread &T, uint64_t Address) {
   auto S = Space(Address >> SpaceShift);
   if (S >= NumSpaces)
     return nullptr;
   uint64_t Slot = slotOf(S, Address);
-  return Slot && Slot < T.Objects[S].size() ? &T.Objects[S][Slot] : nullptr;
+  if (!Slot)
+    return borrowedAt(T, Address);
+  return Slot < T.Objects[S].size() ? &T.Objects[S][Slot] : nullptr;
 }
 
 static inline bool contains(const Object &O, uint64_t Address, uint64_t Size) {

@@ -7,7 +7,8 @@
 //   Shared, Private   | space:3 | 0 ... 0 | slot:11 | offset:20 |
 //
 // So every run sees the same addresses, shared and private pointers fit 32
-// bits, and an access far outside its object does not land in another.
+// bits, and an access far outside its object does not land in another. Only
+// borrowed buffers keep the host's addresses, which are all in slot 0.
 //
 //===----------------------------------------------------------------------===//
 

@@ -1,12 +1,18 @@
-"""Gives the stand-in for libcudart to the packages that link the real one statically.
+"""Fits the Python front ends to the stand-ins.
+
+Those that link the real libcudart statically are given its stand-in. For ExecutePTX.cpp, those that
+make cubins without starting a ptxas keep their PTX in STANDIN_ASSEMBLED.
 
 Python runs this when it starts, if the folder is on PYTHONPATH. It imports no front end.
 """
 
 import ctypes
+import os
 import sys
+import uuid
 from ctypes import c_bool, c_char_p, c_int, c_size_t, c_uint64, c_void_p
 from importlib.machinery import PathFinder
+from pathlib import Path
 
 NOT_SUPPORTED = ctypes.CFUNCTYPE(c_int)(lambda: 801)
 
@@ -75,26 +81,68 @@ def patch_warp(module):
     module.Runtime.load_dll = load_with_doubles
 
 
+def keep(ptx, cubin):
+    stem = Path(os.environ["STANDIN_ASSEMBLED"], uuid.uuid4().hex)
+    stem.with_suffix(".ptx").write_bytes(ptx)
+    stem.with_suffix(".cubin").write_bytes(cubin)
+
+
+def keep_from_cupy(module):
+    original = module._NVRTCProgram.compile
+
+    def compile_and_keep(self, *args, **keywords):
+        result = original(self, *args, **keywords)
+        if self.method == "cubin":
+            keep(module.nvrtc.getPTX(self.ptr), result[0])
+        return result
+
+    module._NVRTCProgram.compile = compile_and_keep
+
+
+def keep_from_warp(module):
+    original = module.build_cuda
+
+    def build_and_keep(source, arch, output, **keywords):
+        original(source, arch, output, **keywords)
+        if output.endswith(".cubin"):
+            original(source, arch, f"{output}.ptx", **keywords)
+            keep(Path(f"{output}.ptx").read_bytes(), Path(output).read_bytes())
+
+    module.build_cuda = build_and_keep
+
+
+def keep_from_numba(module):
+    original = module._Linker.complete
+
+    def complete_and_keep(self):
+        ptx = self.get_linked_ptx() if self._has_ltoir else self._object_codes[0].code
+        cubin = original(self)
+        keep(ptx, cubin.code)
+        return cubin
+
+    module._Linker.complete = complete_and_keep
+
+
 class Patcher:
     """Patches a module once it has been imported."""
 
-    def __init__(self, patches):
-        self.patches = patches
-
     def find_spec(self, name, path, _target=None):
-        spec = name in self.patches and PathFinder.find_spec(name, path)
+        spec = name in PATCHES and PathFinder.find_spec(name, path)
         if not spec:
             return None
         execute = spec.loader.exec_module
 
         def execute_and_patch(module):
             execute(module)
-            self.patches[name](module)
+            PATCHES[name](module)
 
         spec.loader.exec_module = execute_and_patch
         return spec
 
 
-sys.meta_path.insert(
-    0, Patcher({"cuda.bindings.cyruntime": patch_bindings, "warp._src.context": patch_warp})
-)
+PATCHES = {"cuda.bindings.cyruntime": patch_bindings, "warp._src.context": patch_warp}
+if "STANDIN_ASSEMBLED" in os.environ:
+    PATCHES["cupy.cuda.compiler"] = keep_from_cupy
+    PATCHES["warp._src.build"] = keep_from_warp
+    PATCHES["numba.cuda.cudadrv.driver"] = keep_from_numba
+sys.meta_path.insert(0, Patcher())
