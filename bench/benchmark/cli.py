@@ -17,6 +17,7 @@ from . import (
     cost,
     count,
     estimate,
+    frontends,
     publish,
     results,
     tables,
@@ -84,6 +85,23 @@ def count_command(options: argparse.Namespace, tools: Toolchain) -> int:
     if options.json:
         results.write_file(options.json, results.dump({"rows": rows}))
     return FAILED if problems else PASSED
+
+
+def frontends_command(options: argparse.Namespace, tools: Toolchain) -> int:
+    paths = options.scripts or sorted(frontends.SCRIPTS.glob("*.py"))
+    outcomes = []
+    for number, path in enumerate(paths, 1):
+        progress(f"[{number}/{len(paths)}] running {path.stem}")
+        script = frontends.Script(tools, path, ["--small"] * options.small, options.verbose)
+        outcomes.append(script.measure("exec" if options.exec else "enable"))
+    progress("")
+    if rows := [row for outcome in outcomes for row in outcome.rows]:
+        print(tables.as_text(tables.counts("sm_90", rows)), end="\n\n")
+    for outcome in outcomes:
+        print("\n".join(outcome.problems) or outcome.summary)
+    if options.json:
+        results.write_file(options.json, results.dump({"rows": rows}))
+    return FAILED if any(outcome.problems for outcome in outcomes) else PASSED
 
 
 def print_estimates(tools: Toolchain, rows: list[results.Row]) -> None:
@@ -225,6 +243,15 @@ def make_parser() -> argparse.ArgumentParser:
     )
     command.set_defaults(action=count_command)
 
+    command = commands.add_parser("frontends", parents=[built], help="count what Python launches")
+    add = command.add_argument
+    add("scripts", nargs="*", type=Path, metavar="SCRIPT", help="default: bench/scripts/*.py")
+    add("--small", action="store_true", help="pass this on to each script")
+    add("--exec", action="store_true", help="use gpuidx-exec, and not gpuidx.enable()")
+    add("-v", "--verbose", action="store_true", help="show what the scripts print")
+    add("--json", type=Path, metavar="FILE", help="also write the results here")
+    command.set_defaults(action=frontends_command)
+
     command = commands.add_parser("estimate", parents=[chosen], help="estimate times by a model")
     command.add_argument("--arch", default=both_archs, help="to count on; default: %(default)s")
     command.add_argument("--counts", type=Path, metavar="FILE", help="use these, and do not count")
@@ -268,8 +295,8 @@ def make_parser() -> argparse.ArgumentParser:
 
 def main() -> int:
     arguments = sys.argv[1:]
-    known = ("all", "count", "estimate", "validate", "time", "bundle", "cost", "publish")
-    if not arguments or arguments[0] not in (*known, "-h", "--help"):
+    known = "all count frontends estimate validate time bundle cost publish"
+    if not arguments or arguments[0] not in (*known.split(), "-h", "--help"):
         arguments.insert(0, "all")
     options = make_parser().parse_args(arguments)
     try:

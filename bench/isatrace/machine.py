@@ -105,9 +105,17 @@ class Launch:
         self.size = math.prod(self.grid + self.block)
         self.fills: list[str] = []
         self.args = [self.pack(arg) for arg in args]
-        self.contents = {n: c if isinstance(c, bytes) else self.pack(c) for n, c in buffers.items()}
+        self.contents: Mapping[int, bytes | memoryview] = {
+            n: c if isinstance(c, bytes) else self.pack(c) for n, c in buffers.items()
+        }
+        self.starts: list[int] = []
         if stray := set(self.contents) - set(range(len(self.fills))):
             raise TraceError(f"contents given for buffer {min(stray)}, but no ptr has that index")
+
+    def place(self, buffers: Mapping[int, memoryview]) -> None:
+        """Gives a launch that has no `ptr` real buffers, by their addresses and contents."""
+        self.starts, self.contents = list(buffers), dict(enumerate(buffers.values()))
+        self.fills = ["zero"] * len(buffers)
 
     @staticmethod
     def dim(size: int | Sequence[int]) -> Dim:
@@ -285,7 +293,10 @@ class Thread:
         buffer = (address + SPACING // 2) // SPACING - 1
         if SHARED <= address < CODE:
             return -1, address & M32
-        if not 0 <= buffer < len(self.launch.fills):
+        for placed, start in enumerate(self.launch.starts):
+            if 0 <= address - start < len(self.launch.contents[placed]):
+                return placed, address - start
+        if self.launch.starts or not 0 <= buffer < len(self.launch.fills):
             raise TraceError(f"address {address:#x} is in no buffer")
         return buffer, address - base(buffer)
 
