@@ -13,6 +13,8 @@ elseif(APPLE)
   message(FATAL_ERROR
     "On macOS gpuidx has only libgpuidx_compile and libgpuidx_rt. Set GPUIDX_LIBRARIES_ONLY to ON.")
 endif()
+cmake_dependent_option(GPUIDX_BUILD_MLIR "Build the plugin for mlir-opt, if MLIR is there"
+  ${GPUIDX_IS_TOP_LEVEL} GPUIDX_BUILD_PLUGIN OFF)
 cmake_dependent_option(GPUIDX_BUILD_BENCHMARK "Build the benchmark's launcher"
   ${GPUIDX_IS_TOP_LEVEL} GPUIDX_BUILD_TOOLS OFF)
 cmake_dependent_option(GPUIDX_BUILD_TESTS "Build what the tests need"

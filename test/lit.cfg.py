@@ -12,6 +12,7 @@ import plain_paths
 
 source, build = plain_paths.plain(config.gpuidx_source), plain_paths.plain(config.gpuidx_build)
 plugin = build / "lib" / f"GPUIdx-{config.llvm_major}.so"
+mlir_plugin = build / "lib" / f"GPUIdxMLIR-{config.llvm_major}.so"
 
 config.name = "gpuidx"
 config.test_format = plain_paths.ShTest()
@@ -30,6 +31,8 @@ for name in ("CUDA_PATH", "HIP_DEVICE_LIB_PATH", "HOME", "CCACHE_DIR"):
 config.substitutions += [
     ("%opt", f"opt -load-pass-plugin='{plugin}'"),
     ("%plugin", f"'{plugin}'"),
+    ("%mlir-opt", f"mlir-opt-22 --load-pass-plugin='{mlir_plugin}'"),
+    ("%mlir-plugin", f"'{mlir_plugin}'"),
     ("%python", f"'{sys.executable}'"),
     ("%frontends", f"'{source / 'bench/frontends'}'"),
     ("%kernels", f"'{source / 'bench/kernels'}'"),
@@ -65,6 +68,8 @@ if shutil.which("opt-18", path=path):
     config.available_features.add("llvm-18-tools")
 if shutil.which("mlir-opt-22", path=path):
     config.available_features.add("mlir")
+    if mlir_plugin.is_file():
+        config.available_features.add("mlir-plugin")
 if shutil.which("python-zig", path=path):
     config.available_features.add("zig")
 if config.has_googletest:

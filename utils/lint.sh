@@ -16,12 +16,14 @@ lint() {
     mypy) mypy --no-error-summary ;;
     shellcheck) git ls-files -z '*.sh' .ci/run | xargs -0 shellcheck -x ;;
     clang-tidy)
-      local needs_cuda=()
-      [ -n "${CUDA_PATH:-}" ] || needs_cuda=(':!test/*CUDA*' ':!test/Exec')
-      git ls-files -z '*.cpp' "${needs_cuda[@]}" |
+      local unbuilt=()
+      [ -n "${CUDA_PATH:-}" ] || unbuilt=(':!test/*CUDA*' ':!test/Exec')
+      grep -q mlir-plugin build/compile_commands.json || unbuilt+=(':!tools/mlir-plugin')
+      git ls-files -z '*.cpp' "${unbuilt[@]}" |
         xargs -0 -n 1 -P "$(nproc)" clang-tidy-22 -p build --quiet &&
-        git ls-files -z '*.c' "${needs_cuda[@]}" |
-        xargs -0 -I {} clang-tidy-22 --quiet {} -- -Iinclude -isystem "${CUDA_PATH:-}/include"
+        git ls-files -z '*.c' "${unbuilt[@]}" |
+        xargs -0 -I {} clang-tidy-22 --quiet {} -- -Iinclude -isystem "${CUDA_PATH:-}/include" \
+          -DGPUIDX_COMMAND='""' -DGPUIDX_VERSION='""'
       ;;
     *)
       echo "lint: error: unknown linter '$1'" >&2

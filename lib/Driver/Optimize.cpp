@@ -9,6 +9,7 @@
 #include "llvm/Linker/Linker.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Passes/StandardInstrumentations.h"
+#include "llvm/Target/TargetMachine.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
@@ -33,6 +34,15 @@ static Remark toRemark(const DiagnosticInfoOptimizationBase &Info) {
     if (Argument.Key != "String")
       Result.Values.emplace_back(Argument.Key, Argument.Val);
   return Result;
+}
+
+/// -O3, unless the back end is another compiler's.
+static OptimizationLevel levelOf(const TargetMachine *BackEnd) {
+  const OptimizationLevel Levels[] = {
+      OptimizationLevel::O0, OptimizationLevel::O1, OptimizationLevel::O2,
+      OptimizationLevel::O3};
+  return BackEnd ? Levels[static_cast<int>(BackEnd->getOptLevel())]
+                 : OptimizationLevel::O3;
 }
 
 static void runPipeline(Module &M, const Machine &For,
@@ -62,7 +72,7 @@ static void runPipeline(Module &M, const Machine &For,
   Builder.registerFunctionAnalyses(Functions);
   Builder.registerLoopAnalyses(Loops);
   Builder.crossRegisterProxies(Loops, Functions, Components, Modules);
-  auto Passes = Builder.buildPerModuleDefaultPipeline(OptimizationLevel::O3);
+  auto Passes = Builder.buildPerModuleDefaultPipeline(levelOf(For.backEnd()));
   auto Guard = destroyOnFatalError(Passes, Builder, Instrumentations, Callbacks,
                                    Modules, Components, Functions, Loops);
   Passes.run(M, Modules);

@@ -180,10 +180,11 @@ static void stateRegisters(Product &Made, const Usages &Used) {
 }
 
 static Expected<Product> buildChecked(Module &M, const Machine &For,
-                                      const CompileOptions &Options) {
+                                      const CompileOptions &Options,
+                                      bool AlsoIR = false) {
   bool IsLifted = !liftedText(M).empty();
   if ((Options.Optimize.Stock && !IsLifted) ||
-      Options.Output < Format::Assembly ||
+      (Options.Output < Format::Assembly && !AlsoIR) ||
       !For.toolchain().canMeasure(Options.Paths))
     return optimizeAndEmit(M, For, Options);
 
@@ -223,11 +224,9 @@ static Expected<Product> buildChecked(Module &M, const Machine &For,
       Last->Made.Assembly =
           std::exchange(Last->Made.Code, std::move(Last->Used->Object));
       Last->Made.Log = std::move(Last->Used->Log);
-    } else if (Options.Output == Format::Object) {
-      Expected<Product> Object = optimizeAndEmit(M, For, Checked);
-      if (!Object)
-        return Object.takeError();
-      Last->Made = std::move(*Object);
+    } else if (Options.Output != Format::Assembly) {
+      if (Error E = optimizeAndEmit(M, For, Checked).moveInto(Last->Made))
+        return E;
     }
     stateRegisters(Last->Made, Last->Used->Kernels);
     std::vector<Remark> &Remarks = Last->Made.Details.Remarks;
@@ -239,6 +238,15 @@ static Expected<Product> buildChecked(Module &M, const Machine &For,
     append_range(Remarks, Reasons);
     return std::move(Last->Made);
   }
+}
+
+Expected<Outcome> driver::optimizeToFit(Module &M, const Machine &For,
+                                        CompileOptions Options) {
+  Options.Output = Format::Bitcode;
+  Expected<Product> Made = buildChecked(M, For, Options, /*AlsoIR=*/true);
+  if (!Made)
+    return Made.takeError();
+  return std::move(Made->Details);
 }
 
 // Assembly that built without us still does.

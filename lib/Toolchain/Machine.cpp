@@ -102,6 +102,18 @@ Expected<Machine> Machine::create(const Module &M,
   return Result;
 }
 
+Expected<Machine> Machine::create(const Module &M,
+                                  std::unique_ptr<TargetMachine> BackEnd) {
+  Machine Result;
+  if (Error E = ofModule(M).moveInto(Result.Tools))
+    return E;
+  Result.Processor = BackEnd->getTargetCPU();
+  if (!Result.Tools || !Result.Tools->hasArch(Result.Processor))
+    return unknownArch(Result.Processor);
+  Result.BackEnd = std::move(BackEnd);
+  return Result;
+}
+
 Expected<std::vector<std::string>>
 driver::clangFlags(StringRef Suffix, StringRef Arch, const SearchPaths &Paths) {
   const Toolchain *Tools = firstThat([&](const Toolchain &T) {

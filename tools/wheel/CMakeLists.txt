@@ -24,7 +24,7 @@ endforeach()
 foreach(name IN ITEMS exec nvcc opt plan run)
   set(launcher gpuidx-${name}-launcher)
   gpuidx_add_tool(${launcher} SOURCES Launcher.c)
-  target_compile_definitions(${launcher} PRIVATE COMMAND="gpuidx-${name}")
+  target_compile_definitions(${launcher} PRIVATE GPUIDX_COMMAND="gpuidx-${name}")
   set_target_properties(${launcher} PROPERTIES
     OUTPUT_NAME gpuidx-${name} RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   install(TARGETS ${launcher} DESTINATION ${SKBUILD_SCRIPTS_DIR})

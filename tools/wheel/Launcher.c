@@ -6,7 +6,6 @@
 //
 //===----------------------------------------------------------------------===//
 
-#define _GNU_SOURCE
 #include <errno.h>
 #include <glob.h>
 #include <limits.h>
@@ -20,13 +19,13 @@
 /// have other releases of gpuidx.
 #define PATTERN                                                                \
   "/../{.,lib*/*/*-packages}/gpuidx-" GPUIDX_VERSION                           \
-  ".dist-info/../gpuidx/bin/" COMMAND
+  ".dist-info/../gpuidx/bin/" GPUIDX_COMMAND
 
 /// That of gpuidx-exec and env(1) for a fault of their own.
 enum { ExitOurFault = 125 };
 
 static int fail(const char *What, const char *Why) {
-  fprintf(stderr, COMMAND ": error: %s: %s\n", What, Why);
+  fprintf(stderr, GPUIDX_COMMAND ": error: %s: %s\n", What, Why);
   return ExitOurFault;
 }
 

@@ -57,7 +57,7 @@ struct Outcome {
   std::optional<plan::Plan> Plan;
 };
 
-/// Runs LLVM's -O3 pipeline with gpuidx's passes in it.
+/// Runs LLVM's pipeline, at the back end's level, with gpuidx's passes in it.
 llvm::Expected<Outcome> optimize(llvm::Module &M, const Machine &For,
                                  const OptimizeOptions &Options = {});
 
@@ -82,6 +82,10 @@ struct Product {
 /// only with smaller blocks, is taken back.
 llvm::Expected<Product> build(llvm::Module &M, const Machine &For,
                               const CompileOptions &Options);
+
+/// As `build`, but M is left as the optimized IR, for another to emit.
+llvm::Expected<Outcome> optimizeToFit(llvm::Module &M, const Machine &For,
+                                      CompileOptions Options);
 
 /// Reads the inputs, links them into one module, and takes the other steps.
 /// Warnings go to Context's diagnostic handler.

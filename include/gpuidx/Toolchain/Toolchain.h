@@ -34,6 +34,9 @@ public:
   /// Fails if the processor is unknown or M is not for its target.
   static llvm::Expected<Machine> create(const llvm::Module &M,
                                         const MachineOptions &Options = {});
+  /// With the back end of another compiler, which will make the code.
+  static llvm::Expected<Machine>
+  create(const llvm::Module &M, std::unique_ptr<llvm::TargetMachine> BackEnd);
 
   const Toolchain &toolchain() const { return *Tools; }
   /// "sm_90", "gfx942" or "air".

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs a wheel into a fresh environment outside the checkout, and uses each part of it.
 #
-# usage: use-wheel.sh WHEEL
+# usage: use-wheel.sh WHEEL [mlir]
 set -euxo pipefail
 
 inputs=$(cd "$(dirname "$0")" && pwd)
@@ -21,6 +21,12 @@ test -f "$(python -m gpuidx plugin)"
 test -f "$(python -m gpuidx cmake)/gpuidxConfig.cmake"
 test -f "$(python -m gpuidx pkgconfig)/gpuidx.pc"
 "$inputs/use-prefix.sh" "$prefix" 22 "$environment/bin"
+if [ $# = 2 ]; then
+  echo 'gpu.module @empty [#nvvm.target] {}' |
+    mlir-opt-22 --load-pass-plugin="$(python -m gpuidx mlir-plugin)" \
+      --pass-pipeline='builtin.module(gpuidx-module-to-binary{format=isa report})' 2>&1 |
+    grep 'remark: gpuidx: @empty'
+fi
 
 # Nothing needs a library of LLVM, and the wheel's own is private.
 find "$prefix" -type f -executable -exec ldd {} + >needed.txt
