@@ -38,7 +38,10 @@ PreservedAnalyses VariantsPass::run(Module &M, ModuleAnalysisManager &AM) {
       Kernels.push_back(&F);
   plan::Plan Plan;
   for (Function *F : Kernels) {
-    Engine E(*F, *T, Site::Host, Opts, FAM);
+    Options Own = Opts;
+    if (F->hasFnAttribute(OverheadAttribute))
+      Own.Grain = 1;
+    Engine E(*F, *T, Site::Host, Own, FAM);
     // Other passes say why these are left alone.
     bool Skips = optsOut(*F) || isUnsettled(*F) ||
                  F->getInstructionCount() > Opts.Budget;

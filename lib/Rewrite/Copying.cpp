@@ -64,7 +64,7 @@ StringRef gpuidx::whyNotCopyable(const Function &F) {
 
 static constexpr Align VectorAlignment = Align::Constant<16>();
 
-static SmallSetVector<GlobalVariable *, 4> sharedVariablesOf(Function &F) {
+SmallSetVector<GlobalVariable *, 4> gpuidx::sharedVariablesOf(Function &F) {
   SmallSetVector<Constant *, 16> Parts;
   for (Instruction &I : instructions(F))
     for (Value *Operand : I.operands())

@@ -123,6 +123,12 @@ bool gpuidx::paysAsStandBy(Cost New, Cost Instead, const plan::Card &On) {
       });
 }
 
+bool gpuidx::paysInOneRound(const Cost &New, const Cost &Instead,
+                            double Overhead) {
+  return Instead.Usual.Instructions - New.Usual.Instructions >=
+         FewRounds * Overhead;
+}
+
 bool gpuidx::hasIndexWork(Function &F) {
   unsigned Work = 0;
   for (Instruction &I : instructions(F)) {

@@ -6,6 +6,7 @@
 #include "gpuidx/Rewrite/Copying.h"
 #include "gpuidx/Rewrite/HostFloats.h"
 #include "gpuidx/Rewrite/LaunchEmitter.h"
+#include "gpuidx/Rewrite/Marks.h"
 #include "gpuidx/Rewrite/Narrowing.h"
 #include "gpuidx/Rewrite/Quotients.h"
 #include "gpuidx/Rewrite/Rebase.h"
@@ -44,20 +45,21 @@ Engine::Engine(Function &Original, const Target &T, Site Where,
 Cost Engine::originalCost() const {
   const Target &T = Program.target();
   LaunchProgram OnDevice(Original, T, Site::Device);
+  bool GetsBases = Opts.Rebase && !Original.hasFnAttribute(UnbasedAttribute);
   auto Rebased = [&](Assume How) {
     Function *Copy = copyInSameScope(Original, T);
     if (Program.site() == Site::Host)
       exposeIndices(*Copy, T);
     Guard G = initialGuard(Original, OnDevice);
     Remarks Unused;
-    if (Opts.Rebase)
+    if (GetsBases)
       rebaseAccesses(*Copy, G, How, Unused);
     Cost Result = estimateCost(*Copy, OnDevice)
                       .plus(estimateGuardCost(OnDevice, G.conditions()));
     T.eraseKernel(*Copy);
     return Result;
   };
-  bool Rebases = Opts.Rebase && hasNeighbours(Original);
+  bool Rebases = GetsBases && hasNeighbours(Original);
   if (!Rebases && Program.site() == Site::Device)
     return estimateCost(Original, OnDevice);
   Cost Plain = Rebased(Assume::Nothing);

@@ -7,6 +7,7 @@
 #include "gpuidx/Plan/Format.h"
 #include "gpuidx/Rewrite/Copying.h"
 #include "gpuidx/Rewrite/Describe.h"
+#include "gpuidx/Rewrite/Marks.h"
 #include "gpuidx/Rewrite/Registers.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -49,6 +50,20 @@ static void dropNeverTaken(std::vector<Candidate> &Candidates) {
     V.refuse(remark::variants::NeverTaken);
     Later = Candidates.erase(Later);
   }
+}
+
+/// The estimate of a specialized variant has other rounds than the original's,
+/// so the general one decides for all.
+static void dropUnlessOverheadIsPaid(std::vector<Candidate> &Candidates,
+                                     const Cost &Original, uint64_t Overhead) {
+  if (!Overhead || any_of(Candidates, [&](const Candidate &C) {
+        return C.Variant.Suffix == "narrow" &&
+               paysInOneRound(C.Estimate, Original, double(Overhead));
+      }))
+    return;
+  for (const Candidate &C : Candidates)
+    C.Variant.refuse(remark::variants::WouldNotPay);
+  Candidates.clear();
 }
 
 static void keepWhatFits(std::vector<Candidate> &Candidates, const Function &F,
@@ -114,6 +129,9 @@ plan::Kernel gpuidx::addVariants(Engine &E) {
   }
   Cost Original = E.originalCost();
   std::vector<Candidate> Candidates = proposeVariants(E, Original);
+  dropUnlessOverheadIsPaid(
+      Candidates, Original,
+      E.Original.getFnAttributeAsParsedInteger(OverheadAttribute));
   dropNeverTaken(Candidates);
   bool HasGrain =
       any_of(Candidates, [](Candidate &C) { return C.Variant.Grain > 1; });

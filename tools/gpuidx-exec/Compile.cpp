@@ -1,6 +1,6 @@
 //===- Compile.cpp - The parcel for one image -----------------------------===//
 //
-//   gpuidx-exec-compile [--max-registers=N] <PTX >PARCEL
+//   gpuidx-exec-compile [--max-registers=N] [--taichi] <PTX >PARCEL
 //   gpuidx-exec-compile --nvrtc=LIBRARY --option=WORD... <PTX 3<CUBIN >PARCEL
 //   gpuidx-exec-compile --warp=LIBRARY --option=WORD... <PTX 3<CUBIN >PARCEL
 //
@@ -151,6 +151,8 @@ static Job readJob(const std::string &Self, ArrayRef<char *> Arguments) {
                "--report", Compiler.empty() ? "--emit=asm" : "--emit=obj"};
   if (!Registers.empty())
     J.Command.push_back(("--gpuidx-max-registers=" + Registers).str());
+  if (is_contained(Arguments, StringRef("--taichi")))
+    J.Command.emplace_back("--taichi");
   for (StringRef Word : assemblerOptions(Options))
     J.Command.push_back(("--ptxas-arg=--option=" + Word).str());
   for (const std::string &Word : drop_begin(J.Command))

@@ -51,6 +51,8 @@ struct CompileOptions {
   MachineOptions Target;
   SearchPaths Paths;
   bool SkipDeviceLibraries = false;
+  /// PTX keeps the rules of Runtime/Taichi.h.
+  bool Taichi = false;
   std::vector<std::string> AssemblerFlags;
   OptimizeOptions Optimize;
   Format Output = Format::Text;

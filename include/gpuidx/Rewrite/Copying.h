@@ -4,6 +4,7 @@
 #define GPUIDX_REWRITE_COPYING_H
 
 #include "gpuidx/Target/Target.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace gpuidx {
 
@@ -13,6 +14,9 @@ llvm::StringRef whyNotCopyable(const llvm::Function &F);
 /// Like Target::cloneKernel, but the copy shares Kernel's debug scope, so that
 /// its blocks can move there. It must be erased before the module is verified.
 llvm::Function *copyInSameScope(llvm::Function &Kernel, const Target &T);
+
+llvm::SmallSetVector<llvm::GlobalVariable *, 4>
+sharedVariablesOf(llvm::Function &F);
 
 /// Whether F's variables in shared memory take no more room if each is aligned
 /// to 16 bytes.

@@ -48,6 +48,10 @@ bool paysClearly(const Cost &New, const Cost &Instead, const plan::Card &On);
 /// its long launches. It must then save time, and not only issue slots.
 bool paysAsStandBy(Cost New, Cost Instead, const plan::Card &On);
 
+/// Whether a version saves Overhead instructions even if the loop around all of
+/// its work has one round.
+bool paysInOneRound(const Cost &New, const Cost &Instead, double Overhead);
+
 /// Whether F has enough index arithmetic to be worth a closer look.
 bool hasIndexWork(llvm::Function &F);
 

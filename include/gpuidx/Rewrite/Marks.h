@@ -10,6 +10,11 @@ namespace gpuidx {
 /// The attribute of a kernel that gpuidx-narrow has nothing more to do for.
 constexpr llvm::StringLiteral GuardedAttribute = "gpuidx-guarded";
 constexpr llvm::StringLiteral VariantAttribute = "gpuidx-variant";
+/// The attribute of a lifted kernel that was given a test on entry, which the
+/// real one lacks: its instructions. Its variants keep the launch's shape.
+constexpr llvm::StringLiteral OverheadAttribute = "gpuidx-overhead";
+/// That of one whose compiler is known to compute each address by itself.
+constexpr llvm::StringLiteral UnbasedAttribute = "gpuidx-unbased";
 
 /// Metadata on the branch to the cheap path of pow: that successor's number.
 constexpr llvm::StringLiteral CheapPowMetadata = "gpuidx.cheap";

@@ -14,6 +14,7 @@
 #include "../Router.h"
 #include "Lock.h"
 #include "gpuidx/Plan/Format.h"
+#include "gpuidx/Runtime/Taichi.h"
 #include <algorithm>
 #include <map>
 #include <unordered_map>
@@ -28,6 +29,7 @@ struct layer::KernelPlan {
   std::string Name;
   std::vector<std::string> Variants;
   std::vector<size_t> ParameterSizes;
+  size_t CopiedBytes = 0;
   std::vector<Binding *> Idle;
 };
 
@@ -121,6 +123,7 @@ static Binding &take(KernelPlan &Plan) {
   Plan.Idle.reserve(Plan.Idle.capacity() + 1);
   auto New = std::make_unique<Binding>();
   New->Plan = &Plan;
+  New->CopiedBytes = Plan.CopiedBytes;
   New->Cells.resize(1 + Plan.Variants.size());
   New->Record = {New->routerHandle(), Plan.Bytes.data(), Plan.Bytes.size(),
                  New->Cells.data() + 1};
@@ -145,7 +148,10 @@ layer::makeImage(std::string_view Bytes,
     for (const plan::Variant &V : K.Variants)
       New.Variants.push_back(V.Name);
     for (const plan::Parameter &P : K.Parameters)
-      New.ParameterSizes.push_back(P.Size);
+      if (P.Name == taichi::CopyParameter)
+        New.CopiedBytes = P.Size;
+      else
+        New.ParameterSizes.push_back(P.Size);
     std::string Alone = plan::encode({{K}});
     auto Guard = lockTables();
     auto [Entry, IsNew] =

@@ -36,6 +36,10 @@ struct Binding {
   /// last one ends. Empty if the driver does not tell.
   std::vector<size_t> Offsets;
 
+  /// If not 0, the plan has a second parameter: so many bytes of Taichi's
+  /// block.
+  size_t CopiedBytes = 0;
+
   KernelPlan *Plan = nullptr;
   LoadedImage *In = nullptr;
   launch::KernelRecord Record{};

@@ -15,6 +15,7 @@ add_library(gpuidx_exec MODULE
   Rebind.cpp
   Report.cpp
   Symbols.cpp
+  Taichi.cpp
   Warp.cpp)
 gpuidx_configure_target(gpuidx_exec)
 find_package(Threads REQUIRED)

@@ -10,6 +10,7 @@
 #include "Compiler.h"
 #include "../Settings.h"
 #include "Descriptor.h"
+#include "Handlers.h"
 #include "Symbols.h"
 #include <csignal>
 #include <cstdio>
@@ -80,6 +81,8 @@ Parcel layer::compile(std::string_view PTX, std::string_view Cubin,
   std::vector<char *> Command{Program.data()};
   for (const std::string &Word : Arguments)
     Command.push_back(const_cast<char *>(Word.c_str()));
+  if (Cubin.empty() && isFromKnownTaichi(PTX))
+    Command.push_back(const_cast<char *>("--taichi"));
   Command.push_back(nullptr);
 
   const Descriptor Files[3];

@@ -26,7 +26,8 @@ static const Binding *bindingOfNode(const KernelNode &N) {
 
 static const void *handleOf(GraphNode, const KernelNode &N) {
   const Binding *B = bindingOfNode(N);
-  return B ? B->routerHandle() : nullptr;
+  // A node lacks the copy of Taichi's block.
+  return B && !B->CopiedBytes ? B->routerHandle() : nullptr;
 }
 
 /// Never destroyed, for graphs outside `main`.
@@ -80,7 +81,7 @@ layer::graphExecSetNode(Real<GraphExec, GraphNode, const KernelNode *> Set,
   const Binding *B = N && N->Function && !N->PackedArguments
                          ? bindingOf(N->Function)
                          : nullptr;
-  if (!B || B->What != Kind::Function)
+  if (!B || B->What != Kind::Function || B->CopiedBytes)
     return Set(Exec, Node, N);
   return graphs().setNode(
       Node, {B->routerHandle(), N->Grid, N->Block, N->Arguments},

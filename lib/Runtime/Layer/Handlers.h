@@ -101,6 +101,16 @@ Status destroyProgram(Real<Program *>, Program *);
 Status getCubinSize(Real<Program, size_t *>, Program, size_t *);
 Status getCubin(Real<Program, char *>, Program, char *);
 
+// Taichi.cpp
+
+/// Whether the PTX may have loops of Taichi's, from a release that is known.
+bool isFromKnownTaichi(std::string_view PTX);
+Status copyToDevice(Real<uint64_t, const void *, size_t, Stream>, uint64_t To,
+                    const void *From, size_t Size, Stream);
+/// What this thread last copied to the block of a task's context, or null if
+/// that is not known for Size bytes.
+void *copyOfBlock(const void *Context, size_t Size);
+
 // Warp.cpp
 
 /// Whether the function at Address is a WarpCompiler.

@@ -60,6 +60,13 @@ static Status routeLaunch(Default Null, Handle H, const LaunchConfig &Config,
       Original.Arguments = Unpacked;
     else if (Extra)
       C.NeedsOriginal = ArgumentsArePacked;
+    if (B->CopiedBytes && !C.NeedsOriginal) {
+      Unpacked[0] = Original.Arguments ? Original.Arguments[0] : nullptr;
+      Unpacked[1] = copyOfBlock(Unpacked[0], B->CopiedBytes);
+      Original.Arguments = Unpacked;
+      if (!Unpacked[1])
+        C.NeedsOriginal = "the copy to its block of arguments was not seen";
+    }
   }
   return route(Driver, Original, C, [&](const Request &R) {
     return R.Handle == Original.Handle ? Launch(H, Given, Extra)

@@ -21,8 +21,10 @@ target_sources(GPUIdxToolchain PRIVATE
   Reader/Magic.cpp
   Reader/Memory.cpp
   Reader/Module.cpp
+  Reader/Offsets.cpp
   Reader/Operands.cpp
   Reader/Pointers.cpp
   Reader/Shield.cpp
-  Reader/Syntax.cpp)
+  Reader/Syntax.cpp
+  Reader/Taichi.cpp)
 set_property(TARGET GPUIdxToolchain APPEND PROPERTY LLVM_COMPONENTS NVPTXCodeGen)

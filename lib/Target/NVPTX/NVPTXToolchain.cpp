@@ -266,6 +266,9 @@ private:
     if (Error E = ptx::liftModule(*Text, *M, Options.Optimize.Passes.Budget,
                                   Asks ? Assemble : ptx::Assembler()))
       return E;
+    // ptxas might fuse otherwise in the original's text once a variant has it.
+    if (Options.Taichi && Options.Output != Format::Object)
+      ptx::predictTaichiLoads(*Text, *M);
     return M;
   }
 

@@ -59,6 +59,18 @@ static std::string renumbered(StringRef Text, uint64_t Skip) {
   return Result;
 }
 
+/// Variant's text, with the body of Original at its label. Each body keeps a
+/// scope of its own.
+static std::string withOriginalBody(const Item &Variant, const Item &Original,
+                                    uint64_t Files) {
+  StringRef Head =
+      Variant.Text.take_front(Variant.Body.data() - Variant.Text.data());
+  std::string Text = renumbered((Head + "{" + Variant.Body).str(), Files);
+  for (auto [New, Old] : zip(Variant.Parameters, Original.Parameters))
+    Text = join(split(Text, New.Name), Old.Name);
+  return (Text + OriginalLabel + ":\n" + Original.Body + "}\n").str();
+}
+
 Expected<std::string>
 ptx::appendVariants(Module &M, function_ref<Expected<std::string>()> BackEnd) {
   std::string Result = driver::liftedText(M).str();
@@ -95,11 +107,14 @@ ptx::appendVariants(Module &M, function_ref<Expected<std::string>()> BackEnd) {
     if (!IsNew || Own->find(I.Name) ||
         (IsVariant && (!Original || !takesSameArguments(I, *Original))))
       return driver::moduleError(M, "'" + I.Name + "' does not fit the module");
-    StringRef Text = I.Text;
+    std::string Whole = I.Body.contains((" " + OriginalLabel + ";").str())
+                            ? withOriginalBody(I, *Original, Files)
+                            : renumbered(I.Text, Files);
+    StringRef Text = Whole;
     if (IsVariant && Text.consume_front(".visible ") &&
         !Original->Linkage.empty())
       Result += ("." + Original->Linkage + " ").str();
-    Result += renumbered(Text, Files);
+    Result += Text;
   }
   for (uint64_t N = 1; N <= New->Files.size(); ++N)
     Result +=

@@ -47,6 +47,13 @@ llvm::Function *recoverPointers(llvm::Function &F);
 llvm::Error liftModule(const Listing &L, llvm::Module &M, uint64_t Budget,
                        Assembler Ptxas);
 
+/// Gives the loops of a module of Taichi's a second parameter, a copy of their
+/// arguments, from which they take what they would load.
+void predictTaichiLoads(const Listing &L, llvm::Module &M);
+/// A variant may jump here before it has any effect, to run the original's
+/// text.
+constexpr llvm::StringLiteral OriginalLabel = "gpuidx_original";
+
 /// Undoes what a back end did to divisions, and makes those and shifts plain
 /// instructions where a premise on launch values allows it.
 void recoverDivisions(llvm::Function &F);
