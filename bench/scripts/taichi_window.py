@@ -7,9 +7,10 @@ import sys
 import numpy as np
 import taichi as ti
 
-ti.init(arch=ti.cuda, enable_fallback=False)
 BLOCK, ROWS, TAPS, STEPS = 192, 8, 4, 40
 COUNT = BLOCK * (4 if "--small" in sys.argv else 512)
+# With its usual grid, most threads would have nothing to do.
+ti.init(arch=ti.cuda, enable_fallback=False, saturating_grid_dim=COUNT // BLOCK)
 
 
 @ti.kernel

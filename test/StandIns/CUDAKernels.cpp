@@ -403,6 +403,7 @@ static void execute(const CUfunc_st &F, std::array<unsigned, 3> Grid,
   static auto *const Run = reinterpret_cast<decltype(&standinExecute)>(
       dlsym(dlopen(Library.c_str(), RTLD_LAZY), "standinExecute"));
   std::vector<Span> Values;
+  Values.reserve(F.Parameters.size());
   for (const Placement &P : F.Parameters)
     Values.push_back({static_cast<char *>(*Arguments++), P.Size});
   const Record Launch{{F.In->Code.data(), F.In->Code.size()},

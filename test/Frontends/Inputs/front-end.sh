@@ -25,4 +25,6 @@ export STANDIN_FRONT_END=1 STANDIN_RELEASE=${STANDIN_RELEASE:-13.0} TI_SKIP_VERS
 export TRITON_HOME=$PWD NUMBA_CACHE_DIR=$PWD/numba-cache TORCHINDUCTOR_CACHE_DIR=$PWD/inductor-cache
 export CUPY_CACHE_DIR=$PWD/cupy-cache WARP_CACHE_PATH=$PWD/warp-cache
 export TI_OFFLINE_CACHE_FILE_PATH=$PWD/taichi-cache
+# The packages are installed without bytecode, and PyTorch is slow to import so.
+export PYTHONPYCACHEPREFIX=$driver/../pycache PYTHONDONTWRITEBYTECODE=
 exec "$installed/venv/bin/python" "$@"
