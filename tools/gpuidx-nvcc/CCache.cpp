@@ -5,6 +5,7 @@
 #include "gpuidx/Support/Output.h"
 #include "gpuidx/Toolchain/Utilities.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
 #include <dlfcn.h>
 #include <link.h>
 #include <unistd.h>
@@ -52,6 +53,12 @@ Error nvcc::describeForCCache(Command Nvcc, StringRef Folder) {
   const std::string Steps = Dry->stableText();
   for (StringRef Part : split(Steps, Folder))
     Text += Part;
+
+  // In a wheel, the command that ccache sees holds none of our code.
+  auto Own = driver::readFile(ownFile());
+  if (!Own)
+    return Own.takeError();
+  Text += utohexstr(xxh3_64bits((*Own)->getBuffer()));
 
   // ccache hashes the files that line markers name. It skips -E when those are
   // unchanged, unless one holds this word, as this program does.
