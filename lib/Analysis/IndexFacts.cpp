@@ -25,12 +25,15 @@ void IndexAnalysis::addFacts(Value *Condition, bool Holds, Facts &To,
     return;
   }
   auto *Compare = dyn_cast<ICmpInst>(Condition);
-  if (!Compare || Compare->isEquality() ||
-      !isIndexType(Compare->getOperand(0)->getType()))
+  if (!Compare || !isIndexType(Compare->getOperand(0)->getType()))
     return;
   ICmpInst::Predicate Predicate =
       Holds ? Compare->getPredicate() : Compare->getInversePredicate();
   A = Compare->getOperand(0), B = Compare->getOperand(1);
+  if (Predicate == ICmpInst::ICMP_NE && match(B, m_Zero()))
+    Predicate = ICmpInst::ICMP_UGT;
+  if (ICmpInst::isEquality(Predicate))
+    return;
   if (ICmpInst::isGT(Predicate) || ICmpInst::isGE(Predicate))
     std::swap(A, B);
   int Strict = ICmpInst::isStrictPredicate(Predicate);

@@ -111,6 +111,13 @@
            (is-quotient p xhi ylo))
       (< q (+ p 1))))
 
+;--- Facts (IndexFacts.cpp) ---------------------------------------------------
+
+; What is not zero is above zero. The twin reads it as signed.
+(declare-const word (_ BitVec 32))
+(define-fun not-zero ((wrong Bool)) Bool
+  (= (distinct word #x00000000) (ite wrong (bvsgt word #x00000000) (bvugt word #x00000000))))
+
 ;--- Strengthening a guard for the device (Guard.cpp) -------------------------
 
 ; What is linear in a value holds between two at which it holds.

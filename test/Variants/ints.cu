@@ -56,6 +56,28 @@ KERNEL interior(int *out, const char *in, u64 n, u64 w, int last, i64 sy, i64 sx
     out[i] = at(y - 1, x) + 2 * at(y + 1, x) + 3 * at(y, x - 1) + 4 * at(y, x + 1) + 5 * at(y, x);
 }
 
+// What is not 0 is at least 1, so only the farther tap can be negative.
+// CHECK-LABEL: define {{.*}} @not_first__
+// CHECK: select i1
+// CHECK-NOT: select i1
+// LAUNCH: not_first 2 64 buf:i32:120 buf:i32:120 i64:120 i64:$n n=2,3,10,120 => narrow.*
+KERNEL not_first(int *out, const int *in, u64 n, u64 w) {
+  u64 i = globalId();
+  auto at = [&](int x) { return in[x < 0 ? x + int(w) : x]; };
+  if (int x = i % w; i < n && x != 0)
+    out[i] = at(x - 1) + 2 * at(x - 2);
+}
+
+// This one may be below 0.
+// CHECK-LABEL: define {{.*}} @not_middle__
+// CHECK: select i1
+// LAUNCH: not_middle 2 64 buf:i32:120 buf:i32:120 i64:120 i64:10 => narrow.*
+KERNEL not_middle(int *out, const int *in, u64 n, u64 w) {
+  u64 i = globalId();
+  if (int x = int(i % w) - 4; i < n && x != 0)
+    out[i] = in[x < 1 ? x + int(w) : x];
+}
+
 // Neither the shift nor the mask is an extension.
 // CHECK-LABEL: define {{.*}} @fixed_point__
 // CHECK: mul {{.*}}i64

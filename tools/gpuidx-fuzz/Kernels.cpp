@@ -128,17 +128,24 @@ void Generator::farView(const Val &Index) {
     Coordinate = Int(Coordinate);
     Val First = constant(32, R.oneOf({1, 1, 1, 1, 0, 2, -1})),
         Last = E.binary("sub", Int(Extents[Dim]), constant(32, 1));
-    Inside = E.binary("and", Inside,
-                      E.binary("and", E.compare("sge", Coordinate, First),
-                               E.compare("slt", Coordinate, Last)));
+    Val Past = R.percent(65)
+                   ? E.compare("sge", Coordinate, First)
+                   : E.compare("ne", Coordinate, constant(32, R.percent(20)));
+    Inside =
+        E.binary("and", Inside,
+                 E.binary("and", Past, E.compare("slt", Coordinate, Last)));
     Strides.push_back(E.resize(
         X.input({Input::Stride, 0, unsigned(Dim), NumSources}), 64, true));
   }
   ++NumSources;
+  bool Wraps = R.percent(40);
   auto Tap = [&](unsigned Along, int By) {
     Val Offset = constant(64, 0);
     for (auto [Dim, Coordinate] : enumerate(Own)) {
       Val At = E.binary("add", Coordinate, constant(32, Dim == Along ? By : 0));
+      if (Wraps)
+        At = E.select(E.compare("slt", At, constant(32, 0)),
+                      E.binary("add", At, Int(Extents[Dim])), At);
       Offset = E.binary("add", Offset, E.binary("mul", Long(At), Strides[Dim]));
     }
     return E.get(X.element(Source, Offset));
