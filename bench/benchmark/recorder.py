@@ -7,6 +7,7 @@ leaves in the device's memory, and the second, with gpuidx, compares with that.
 import argparse
 import ctypes
 import functools
+import gc
 import importlib
 import json
 import os
@@ -159,6 +160,8 @@ def main() -> None:
     options, sys.argv = parser.parse_known_args()
     if options.gpuidx == "enable":
         importlib.import_module("gpuidx").enable()
+    # Freeing one of Taichi's arrays during a launch would wait for a lock that Taichi holds.
+    gc.disable()
     recorder = Recorder(options)
     pointer = ctypes.POINTER(Record)
 
