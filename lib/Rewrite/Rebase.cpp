@@ -20,8 +20,10 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 using namespace gpuidx;
 
 static constexpr unsigned MostAnchorsTried = 8;
@@ -69,6 +71,7 @@ public:
   bool run(Remarks &Report);
 
 private:
+  Polynomial withCountersMerged(Polynomial Offset);
   std::optional<Polynomial> distance(const Access &From, const Access &To);
   bool isWorthIt(const Access &A, const Polynomial &Gap);
   bool join(SmallVectorImpl<Group> &Groups, const Access &A, bool ByConstant);
@@ -131,6 +134,50 @@ bool Rebaser::isWorthIt(const Access &A, const Polynomial &Gap) {
   return privateWork(*A.Pointer) > Work;
 }
 
+/// Strength reduction may have given an address a counter of its own. Modulo
+/// 2^32, that follows from one that counts the loop's rounds.
+Polynomial Rebaser::withCountersMerged(Polynomial Offset) {
+  struct Counter {
+    Polynomial First;
+    Int Step;
+  };
+  auto AsCounter = [&](PHINode &Phi) -> std::optional<Counter> {
+    Loop *L = Analysis.loops().getLoopFor(Phi.getParent());
+    BasicBlock *Before, *Latch;
+    if (!L || L->getHeader() != Phi.getParent() ||
+        !L->getIncomingAndBackEdge(Before, Latch) ||
+        !(Phi.getType()->isIntegerTy(32) || Phi.getType()->isIntegerTy(64)))
+      return std::nullopt;
+    auto From = [&](BasicBlock *Way) {
+      return Analysis.form(Phi.getIncomingValueForBlock(Way), 32);
+    };
+    if (auto Step =
+            (From(Latch) - Analysis.form(&Phi, 32)).wrapped(32).asConstant())
+      return Counter{From(Before), *Step};
+    return std::nullopt;
+  };
+  for (Variable V : Offset.atoms()) {
+    const Atom &What = Analysis.atom(V);
+    auto *Phi =
+        What.What == Atom::Opaque ? dyn_cast_or_null<PHINode>(What.V) : nullptr;
+    std::optional<Counter> Own = Phi ? AsCounter(*Phi) : std::nullopt;
+    if (!Own)
+      continue;
+    for (PHINode &Other : Phi->getParent()->phis())
+      if (std::optional<Counter> Unit = AsCounter(Other);
+          Unit && (Unit->Step == 1 || Unit->Step == -1)) {
+        Polynomial Rounds =
+            (Analysis.form(&Other, 32) - Unit->First) * Unit->Step;
+        if (Polynomial Merged =
+                Offset.substitute(V, Own->First + Rounds * Own->Step);
+            Merged.isValid())
+          Offset = Merged.wrapped(32);
+        break;
+      }
+  }
+  return Offset;
+}
+
 std::optional<Polynomial> Rebaser::distance(const Access &From,
                                             const Access &To) {
   if (addressSpaceOf(To) == Target::SharedAddressSpace)
@@ -165,7 +212,34 @@ bool Rebaser::join(SmallVectorImpl<Group> &Groups, const Access &A,
   return false;
 }
 
+/// Makes `base + counter` a pointer that the loop steps. ptxas then shares
+/// loads among the rounds that it unrolls, which it cannot once that counter is
+/// narrowed and extended again.
+static void stepPointer(Use &Pointer, const LoopInfo &LI) {
+  Value *Base, *Offset, *First, *Step;
+  BinaryOperator *Next;
+  if (!match(Pointer.get(), m_PtrAdd(m_Value(Base), m_Value(Offset))) ||
+      !isa<Constant>(Base) || !Offset->getType()->isIntegerTy(64))
+    return;
+  auto *Counter = dyn_cast<PHINode>(Offset);
+  if (!Counter || !LI.isLoopHeader(Counter->getParent()) ||
+      !matchSimpleRecurrence(Counter, Next, First, Step) ||
+      Next->getOpcode() != Instruction::Add || !isa<ConstantInt>(Step))
+    return;
+  PHINode *Walk = IRBuilder<>(Counter).CreatePHI(Base->getType(), 2, "walk");
+  for (auto [Way, From] : zip(Counter->incoming_values(), Counter->blocks())) {
+    IRBuilder<> B(From->getTerminator());
+    Walk->addIncoming(Way == Next ? B.CreatePtrAdd(Walk, Step)
+                                  : B.CreatePtrAdd(Base, Way),
+                      From);
+  }
+  Pointer.set(Walk);
+}
+
 unsigned Rebaser::rewrite(const Group &Together) {
+  if (G.onHost() && !Together.Members.empty() &&
+      addressSpaceOf(Together.Anchor) == Target::SharedAddressSpace)
+    stepPointer(*Together.Anchor.Pointer, Analysis.loops());
   Value *Base = *Together.Anchor.Pointer;
   const DataLayout &DL = F.getDataLayout();
   unsigned Width = DL.getIndexTypeSizeInBits(Base->getType());
@@ -248,7 +322,10 @@ bool Rebaser::run(Remarks &Report) {
       Address Where = Analysis.address(*Pointer, 32);
       if (!Where.Offset.hasAtoms() || isa<AllocaInst>(Where.Base))
         continue;
-      Access A{&I, Pointer, Where.Offset.launchPart()};
+      Access A{&I, Pointer, {}};
+      if (addressSpaceOf(A) == Target::SharedAddressSpace)
+        Where.Offset = withCountersMerged(Where.Offset);
+      A.Offset = Where.Offset.launchPart();
       bool InDeviceLoop = Stepped && Analysis.loops().getLoopFor(Block);
       if (InDeviceLoop && addressSpaceOf(A) != Target::SharedAddressSpace &&
           Stepped->contains(*Pointer))
