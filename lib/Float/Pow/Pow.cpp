@@ -3,7 +3,7 @@
 //   pow(x, 3.5)  -->  multiplies and a root
 //   pow(x, y)    -->  y is small ? the same, chosen by y : pow(x, y)
 //
-// The second needs y to be a launch value, so that all threads branch alike.
+// The second needs y to be the same in all threads, so that they branch alike.
 // Results change within 2 ULP; see docs/passes/pow.md.
 //
 //===----------------------------------------------------------------------===//
@@ -101,6 +101,18 @@ static std::nullopt_t decline(CallInst &Call, const remark::Kind &Why) {
   return std::nullopt;
 }
 
+/// Whether all threads read V from one place, which none of them writes.
+static bool isLoadedAlike(const Value *V, LaunchValues &Launch) {
+  auto *Load = dyn_cast<LoadInst>(V);
+  if (!Load || !Load->hasMetadata(LLVMContext::MD_invariant_load))
+    return false;
+  const DataLayout &DL = Load->getDataLayout();
+  APInt Offset(DL.getIndexTypeSizeInBits(Load->getPointerOperandType()), 0);
+  return Launch.isLaunchValue(
+      Load->getPointerOperand()->stripAndAccumulateConstantOffsets(
+          DL, Offset, /*AllowNonInbounds=*/true));
+}
+
 std::optional<Form> PowRewriter::choose(CallInst &Call) {
   if (Protected)
     return decline(Call, remark::pow::OptedOut);
@@ -132,7 +144,7 @@ std::optional<Form> PowRewriter::choose(CallInst &Call) {
     return decline(Call, remark::pow::NotInKernel);
   if (!Launch)
     Launch.emplace(F, T);
-  if (!Launch->isLaunchValue(Y))
+  if (!Launch->isLaunchValue(Y) && !isLoadedAlike(Y, *Launch))
     return decline(Call, remark::pow::ExponentVaries);
   return Form::Tested;
 }
