@@ -8,8 +8,27 @@ extern "C" {
 extern long NullDriverVariants;
 int cuModuleLoad(void **, const char *);
 int cuModuleGetFunction(void **, void *, const char *);
+int cuMemcpyHtoDAsync_v2(uint64_t, const void *, size_t, void *);
 int cuLaunchKernel(void *, unsigned, unsigned, unsigned, unsigned, unsigned,
                    unsigned, unsigned, void *, void **, void **);
+}
+
+/// Taichi copies the arguments, and then looks each task up and launches it.
+static void timeTaichi(const char *Path) {
+  void *Module = nullptr;
+  cuModuleLoad(&Module, Path);
+  uint64_t Context[4] = {4096},
+           Block[] = {4000 + (3000UL << 32), Input, Output};
+  void *Arguments[] = {Context};
+  NullDriverVariants = 0;
+  measure("a task of Taichi's", [&] {
+    void *Function = nullptr;
+    cuMemcpyHtoDAsync_v2(Context[0], Block, sizeof(Block), nullptr);
+    cuModuleGetFunction(&Function, Module, "flip_kernel_2_range_for");
+    cuLaunchKernel(Function, 8448, 1, 1, 128, 1, 1, 0, nullptr, Arguments,
+                   nullptr);
+  });
+  std::puts(NullDriverVariants ? "    a variant" : "    the original");
 }
 
 int main(int, char **Argv) {
@@ -37,4 +56,5 @@ int main(int, char **Argv) {
     Time(C.Name, C, /*IsPacked=*/false);
   Time("permute4, packed", Cases[0], /*IsPacked=*/true);
   Time("without a plan", {"", "unknown"}, /*IsPacked=*/false);
+  timeTaichi(Argv[2]);
 }

@@ -4,18 +4,21 @@
 #include <stdint.h>
 #include <string.h>
 
-static uintptr_t Handles;
+static char Modules[8], Loaded;
 long NullDriverVariants;
 
 int cuModuleLoad(void **Module, const char *Path) {
-  *Module = &Handles;
+  *Module = Modules + Loaded++;
   return 0;
 }
 int cuModuleLoadData(void **Module, const void *Image) {
   return cuModuleLoad(Module, NULL);
 }
 int cuModuleGetFunction(uintptr_t *Function, void *Module, const char *Name) {
-  *Function = (Handles += 2) + (strstr(Name, "__gpuidx_") != NULL);
+  uintptr_t Hash = 0;
+  for (const char *At = Name; *At; ++At)
+    Hash = 31 * Hash + *At;
+  *Function = 2 * Hash + (strstr(Name, "__gpuidx_") != NULL);
   return 0;
 }
 /* Those of permute4 and broadcast4. */
@@ -29,6 +32,7 @@ int cuCtxGetId(void *Context, unsigned long long *Id) {
   return 0;
 }
 int cuStreamIsCapturing(void *Stream, int *Status) { return *Status = 0; }
+int cuMemcpyHtoDAsync_v2(void) { return 0; }
 int cuLaunchKernel(uintptr_t Function) {
   NullDriverVariants += Function & 1;
   return 0;

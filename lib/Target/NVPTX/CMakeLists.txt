@@ -26,5 +26,6 @@ target_sources(GPUIdxToolchain PRIVATE
   Reader/Pointers.cpp
   Reader/Shield.cpp
   Reader/Syntax.cpp
-  Reader/Taichi.cpp)
+  Reader/Taichi.cpp
+  Reader/Tasks.cpp)
 set_property(TARGET GPUIdxToolchain APPEND PROPERTY LLVM_COMPONENTS NVPTXCodeGen)

@@ -17,7 +17,7 @@
 #include "gpuidx/Runtime/Taichi.h"
 #include "../NVPTX.h"
 #include "Lifter.h"
-#include "Offsets.h"
+#include "Tasks.h"
 #include "gpuidx/Options/Options.h"
 #include "gpuidx/Rewrite/Cleanup.h"
 #include "gpuidx/Rewrite/Copying.h"
@@ -29,27 +29,16 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/Cloning.h"
-#include <map>
 
 using namespace llvm;
 using namespace gpuidx;
 using namespace gpuidx::ptx;
 
-/// The block is an allocation of the driver's, and the temporaries start a
-/// page.
-static constexpr Align MemoryAlignment = Align::Constant<16>();
 /// The instructions around the comparisons: two addresses, a branch, and a
 /// second test for work.
 static constexpr unsigned FixedOverhead = 5;
 
 namespace {
-
-struct Task {
-  explicit Task(Function &F);
-
-  Function *F;
-  FixedAccesses Block, Temporaries;
-};
 
 /// What the tasks so far have left in the temporaries.
 class Predictor {
@@ -89,15 +78,6 @@ private:
 
 } // namespace
 
-Task::Task(Function &F) : F(&F) {
-  FixedAccesses Context = accessesFrom(F.getArg(0));
-  // One that was not read has no uses.
-  Context.Escapes |= F.getArg(0)->use_empty() && optsOut(F);
-  Block = accessesThrough(Context, taichi::BlockAt);
-  Temporaries = accessesThrough(accessesThrough(Context, taichi::RuntimeAt),
-                                taichi::TemporariesAt);
-}
-
 /// Whether I is a plain load of whole words.
 static bool loadsWords(Instruction *I, Bytes Part) {
   auto *Load = dyn_cast<LoadInst>(I);
@@ -114,10 +94,10 @@ static bool isDivision(Value *V) {
   return V->getType()->isIntegerTy() && (Name == "div" || Name == "rem");
 }
 
-static Value *loadAt(IRBuilderBase &B, Type *T, Value *Base, int64_t Offset,
-                     Align OfBase = Align(8)) {
+/// Told of a larger alignment, LLVM would widen loads past the block's end.
+static Value *loadAt(IRBuilderBase &B, Type *T, Value *Base, int64_t Offset) {
   return B.CreateAlignedLoad(T, B.CreatePtrAdd(Base, B.getInt64(Offset)),
-                             commonAlignment(OfBase, Offset));
+                             commonAlignment(Align(8), Offset));
 }
 
 static User::op_range inputsOf(Instruction &I) {
@@ -196,7 +176,7 @@ void Comparison::add(Value *Base, Bytes Part, Value *Predicted) {
     if (Seen.insert({Base, At}).second)
       Bits = B.CreateOr(
           B.CreateXor(
-              loadAt(B, Word, Base, At, MemoryAlignment),
+              loadAt(B, Word, Base, At),
               B.CreateTrunc(B.CreateLShr(Whole, 8 * (At - Part.Offset)), Word)),
           Bits);
 }
@@ -279,8 +259,7 @@ static void predictLoads(const Task &T, const Predictor &Earlier,
       Arguments.emplace_back(I, Part);
   for (auto [I, Part] : T.Temporaries.At)
     if (loadsWords(I, Part) && I->getType()->isIntegerTy() &&
-        !T.Temporaries.Escapes && !T.Temporaries.mayWrite(Part) &&
-        Earlier.temporary(Part))
+        T.keepsTemporary(Part) && Earlier.temporary(Part))
       Temporaries.emplace_back(I, Part);
   // A loop with fixed bounds is better off with a grain, unless it divides.
   bool Gains = !Temporaries.empty() ||
@@ -332,18 +311,8 @@ static void predictLoads(const Task &T, const Predictor &Earlier,
 }
 
 void ptx::predictTaichiLoads(const Listing &L, Module &M) {
-  // A module is one kernel of Taichi's.
-  std::multimap<uint64_t, Function *> InOrder;
-  for (Function &F : M) {
-    uint64_t Number;
-    if (StringRef Rest = F.getName().rsplit(taichi::TaskInfix).second;
-        !F.isDeclaration() && !Rest.consumeInteger(10, Number) &&
-        F.arg_size() == 1 &&
-        getNVPTXTarget().suppliedBytes(*F.getArg(0)) == taichi::ContextSize)
-      InOrder.emplace(Number, &F);
-  }
   Predictor Earlier;
-  for (Function *F : make_second_range(InOrder)) {
+  for (Function *F : tasksOf(M)) {
     F->addFnAttr(UnbasedAttribute);
     Task T(*F);
     // Afterwards, only what a loop does not write is still known.
