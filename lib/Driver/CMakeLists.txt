@@ -2,6 +2,7 @@
 gpuidx_add_library(GPUIdxDriverCore
   SOURCES
     Compile.cpp
+    Literals.cpp
     Optimize.cpp
     Read.cpp
     Registers.cpp

@@ -1,5 +1,6 @@
 //===- Read.cpp - Reading, checking and joining modules -------------------===//
 
+#include "Literals.h"
 #include "gpuidx/Compat.h"
 #include "gpuidx/Driver/Driver.h"
 #include "gpuidx/Support/Recovery.h"
@@ -50,10 +51,21 @@ parse(MemoryBufferRef Input, LLVMContext &Context, StringRef Layout) {
   std::call_once(Once, setLLVMFlag, "disable-auto-upgrade-debug-info", true);
 
   SMDiagnostic Problem;
-  std::unique_ptr<Module> M = parseIR(
-      Input, Problem, Context, ParserCallbacks([&](StringRef, StringRef Own) {
-        return (Layout.empty() ? Own : Layout).str();
-      }));
+  auto Parse = [&](MemoryBufferRef Text) {
+    return parseIR(Text, Problem, Context,
+                   ParserCallbacks([&](StringRef, StringRef Own) {
+                     return (Layout.empty() ? Own : Layout).str();
+                   }));
+  };
+  std::unique_ptr<Module> M = Parse(Input);
+  // Only text has lines.
+  if (!M && Problem.getLineNo() > 0)
+    if (auto Text = MemoryBuffer::getMemBufferCopy(
+            respellLiterals(Input.getBuffer()), Input.getBufferIdentifier());
+        Text->getBuffer() != Input.getBuffer()) {
+      auto Guard = destroyOnFatalError(Text);
+      M = Parse(*Text);
+    }
   if (!M)
     return parseError(Problem);
   return M;
@@ -105,7 +117,7 @@ driver::readModule(MemoryBufferRef Input, LLVMContext &Context,
   }
   if (Error E = verify(*M))
     return E;
-  For->toolchain().adopt(*M, *For);
+  For->toolchain().adopt(*M, *For, Options);
   return M;
 }
 

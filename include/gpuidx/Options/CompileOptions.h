@@ -50,6 +50,8 @@ enum class Format {
 struct CompileOptions {
   MachineOptions Target;
   SearchPaths Paths;
+  /// NVPTX IR is read as libNVVM would read it. The second implies the first.
+  bool ForLibNVVM = false, HasLibNVVMFastMath = false;
   bool SkipDeviceLibraries = false;
   /// PTX keeps the rules of Runtime/Taichi.h.
   bool Taichi = false;

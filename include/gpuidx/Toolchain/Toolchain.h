@@ -143,7 +143,8 @@ public:
   /// premises that the variants' guards then test.
   virtual void recoverSource(llvm::Module &M) const {}
   /// Adjusts a module that was just read and verified.
-  virtual void adopt(llvm::Module &M, const Machine &For) const {}
+  virtual void adopt(llvm::Module &M, const Machine &For,
+                     const CompileOptions &Options) const {}
   /// Links, as internal functions, what M uses of the vendor's libraries.
   virtual llvm::Error linkDeviceLibraries(llvm::Module &M, const Machine &For,
                                           const SearchPaths &Paths) const {

@@ -64,7 +64,8 @@ private:
   }
 
   /// Apple's front end declares its math so, and Metal.jl with no attributes.
-  void adopt(Module &M, const Machine &) const override {
+  void adopt(Module &M, const Machine &,
+             const CompileOptions &) const override {
     for (Function &F : M)
       if (F.isDeclaration() && isMath(F.getName())) {
         F.setDoesNotAccessMemory();

@@ -121,7 +121,8 @@ private:
     return Flags;
   }
 
-  void adopt(Module &M, const Machine &For) const override {
+  void adopt(Module &M, const Machine &For,
+             const CompileOptions &) const override {
     // The device libraries and the back end must agree on this version. Every
     // ROCm since 5.3 loads version 5; the generic processors came with 6.
     constexpr StringLiteral Version = "amdhsa_code_object_version";

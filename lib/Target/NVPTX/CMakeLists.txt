@@ -9,6 +9,7 @@ target_sources(GPUIdxTarget PRIVATE
 
 target_sources(GPUIdxToolchain PRIVATE
   Cuda.cpp
+  LibNVVM.cpp
   LineTables.cpp
   NVPTXToolchain.cpp
   Reader/Append.cpp

@@ -286,7 +286,11 @@ private:
       }
   }
 
-  void adopt(Module &M, const Machine &) const override {
+  void adopt(Module &M, const Machine &,
+             const CompileOptions &Options) const override {
+    if ((Options.ForLibNVVM || Options.HasLibNVVMFastMath) &&
+        liftedText(M).empty())
+      nvptx::readAsLibNVVM(M, Options.HasLibNVVMFastMath);
     nvptx::useLineDirectives(M);
   }
 
