@@ -3,7 +3,7 @@
 usage: time_hooks.py numba|triton|torch|cupy stock|inplace|planned
 
 Each kernel's result is compared with PyTorch's or CuPy's own. A line gives the median GPU time of
-a large launch, and the host time of a small one, which the hooks run in place.
+a large launch, and the host time of a small one.
 """
 
 import fcntl

@@ -54,27 +54,32 @@ static void count(PlannedKernel &K, const Circumstances &C, const char *What,
 
 using Description = std::pair<std::string, std::string>;
 
+/// As the compiler's report has it: without its kernel, and without its hash.
+static std::string shortName(const std::string &Variant) {
+  const std::string_view Infix = plan::VariantInfix;
+  const size_t At = Variant.rfind(Infix);
+  const std::string Rest =
+      At == std::string::npos ? Variant : Variant.substr(At + Infix.size());
+  return Rest.substr(0, Rest.rfind('_'));
+}
+
 static Description describeChoice(const gpuidx_kernel &Chooser,
                                   const plan::Geometry &Given, void **Args,
                                   const gpuidx_launch &Chosen,
                                   const char *WhyOverruled) {
-  auto Short = [](std::string_view Variant) {
-    const std::string_view Infix = plan::VariantInfix;
-    const size_t At = Variant.rfind(Infix);
-    return std::string(At == std::string_view::npos
-                           ? Variant
-                           : Variant.substr(At + Infix.size()));
-  };
   if (Chosen.variant != plan::Original)
-    return {"variant " + Short(Chosen.name), ""};
+    return {"variant " + shortName(Chosen.name), ""};
   if (const char *Reason = WhyOverruled ? WhyOverruled : Chooser.obstacle(Args))
     return {std::string("the original: ") + Reason, ""};
   std::string Example;
   for (const auto &[Name, Reason] :
        plan::explain(Chooser.Source, Args, Given).Refusals)
     if (Example.find(Reason) == std::string::npos)
-      Example += "\n              not " + Short(Name) + ": " + Reason;
-  return {"the original: no variant suits them. For the first one,", Example};
+      Example +=
+          "\n              " +
+          (Name == Chooser.Source.Name ? "" : "not " + shortName(Name) + ": ") +
+          Reason;
+  return {"the original, as no variant suits. In the first launch:", Example};
 }
 
 /// Reason is a literal.

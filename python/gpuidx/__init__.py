@@ -2,11 +2,10 @@
 
 from ._compile import Compiled, compile, library_version
 from ._device import Device, current_device
+from ._enable import enable, enable_numba, enable_triton, report
 from ._errors import CompileError, Error, LibraryNotFound, NotOptimized, PlanError, UntestedVersion
 from ._hooks import Hooks
-from ._numba import enable_numba
 from ._plan import Kernel, Launch, Plan
-from ._triton import enable_triton
 
 __all__ = [
     "CompileError",
@@ -23,7 +22,9 @@ __all__ = [
     "UntestedVersion",
     "compile",
     "current_device",
+    "enable",
     "enable_numba",
     "enable_triton",
     "library_version",
+    "report",
 ]

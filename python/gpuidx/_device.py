@@ -1,10 +1,8 @@
 """The GPU that a plan chooses for."""
 
 import functools
-from ctypes import byref, c_int
+from ctypes import CDLL, byref, c_int
 from dataclasses import astuple, dataclass
-
-from ._cuda import DriverError, call
 
 
 @dataclass(frozen=True)
@@ -30,15 +28,19 @@ _CLOCK, _MULTIPROCESSORS, _INTEGRATED, _MEMORY_CLOCK, _BUS_WIDTH = 13, 16, 18, 3
 _THREADS, _REGISTERS, _BLOCKS = 39, 82, 106
 
 
+def _ask(function: str, *args: int) -> int | None:
+    """The integer that a function of the CUDA driver stores, if there is one and it succeeds."""
+    value = c_int()
+    try:
+        return None if CDLL("libcuda.so.1")[function](byref(value), *args) else value.value
+    except (AttributeError, OSError):
+        return None
+
+
 @functools.cache
 def _describe(handle: int) -> Device:
     def read(attribute: int) -> int:
-        value = c_int()
-        try:
-            call("cuDeviceGetAttribute", byref(value), attribute, handle)
-        except DriverError:
-            return 0
-        return max(value.value, 0)
+        return max(_ask("cuDeviceGetAttribute", attribute, handle) or 0, 0)
 
     # As in include/gpuidx/Runtime/Device.h, which says why.
     peak = 0 if read(_INTEGRATED) else read(_MEMORY_CLOCK) * read(_BUS_WIDTH) // 4_000_000
@@ -54,9 +56,5 @@ def _describe(handle: int) -> Device:
 
 def current_device() -> Device:
     """The device of the thread's CUDA context. Without one, a description of nothing."""
-    handle = c_int()
-    try:
-        call("cuCtxGetDevice", byref(handle))
-    except (DriverError, OSError):
-        return Device()
-    return _describe(handle.value)
+    handle = _ask("cuCtxGetDevice")
+    return Device() if handle is None else _describe(handle)

@@ -22,4 +22,4 @@ class UntestedVersion(Error):
 
 
 class NotOptimized(UserWarning):
-    """gpuidx failed on a kernel, which runs as the front end would have it."""
+    """gpuidx could not serve a kernel or a front end, which runs as it would have."""

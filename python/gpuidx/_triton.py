@@ -1,34 +1,53 @@
-"""Triton: gpuidx stands in for the stage that turns LLVM IR into assembly."""
+"""Triton and torch.compile: gpuidx stands in for the stage that turns LLVM IR into assembly."""
 
-import ctypes
+import contextlib
 import functools
 import re
-from collections.abc import Callable, Sequence
-from importlib import import_module, util
+import threading
+from importlib import import_module
+from types import ModuleType
 from typing import Any
 
-from ._hooks import Backend, Hooks, leave, planned_kernel, require
-from ._literals import respell
-from ._router import MIN_THREADS, Router
+from ._backend import Backend, Outcome, judge, leave, remarks
+from ._errors import CompileError
+from ._hooks import Hooks, Original, require
 
 TESTED = ("3.6", "3.7", "3.8", "3.9")
 
-_Original = Callable[..., Any]
+
+class _Stages(threading.local):
+    """What a stage hands to the next. It counts only if no one has replaced that stage's result."""
+
+    with_pow: str | None = None
+    """The IR from before Triton's optimizer, which inlines `pow`."""
+    ir: str | None = None
+    ptx: str | None = None
+    outcome: Outcome
+
+
+_stages = _Stages()
 
 
 def _assemble(
     backend: Backend, ir: str, metadata: Any, options: Any, arch: str, *flags: str, plan: bool
-) -> str | None:
+) -> Outcome:
     (name,) = re.findall(r"^define .*\b(?:ptx|amdgpu)_kernel void @(\w+)", ir, re.M)
     # Triton tunes its pipeline and back end for these, and their indices cost little.
-    if re.search(r"mma\.|\.mfma\.|tcgen05\.", ir):
-        leave(name, "it uses matrix instructions")
-        return None
-    fma = ["--fma"] if options.enable_fp_fusion else ["--fma=false"]
-    code = backend.assemble(name, [respell(ir)], arch, ["--no-device-libs", *fma, *flags], plan)
-    if code:
+    if any(part in ir for part in ("mma.", ".mfma.", "tcgen05.")):
+        return leave(name, "it uses matrix instructions")
+    flags = ("--no-device-libs", f"--fma={options.enable_fp_fusion:d}", *flags)
+    outcome = None
+    if _stages.with_pow and _stages.ir == ir:
+        # Triton's optimizer also expands what only its own LLVM knows.
+        with contextlib.suppress(CompileError):
+            early = backend.compile([_stages.with_pow], arch, flags, plan)
+            if any((r["kind"], r["pass"]) == ("done", "gpuidx-pow") for r in remarks(early)):
+                outcome = judge(name, early)
+    if not outcome or not outcome.code:
+        outcome = backend.assemble(name, [ir], arch, flags, plan)
+    if outcome.code:
         metadata["name"] = name
-    return code
+    return outcome
 
 
 def _has_plain_launch(metadata: Any) -> bool:
@@ -44,113 +63,72 @@ def _has_plain_launch(metadata: Any) -> bool:
     return metadata["num_ctas"] == 1 and not any(metadata.get(name) for name in extras)
 
 
+def _optimize_module(original: Original, module: Any, *args: Any, **keywords: Any) -> Any:
+    text = str(module)
+    _stages.with_pow = text if "@__nv_pow" in text else None
+    return original(module, *args, **keywords)
+
+
+def _make_llir(original: Original, *args: Any) -> Any:
+    _stages.with_pow = None
+    _stages.ir = original(*args)
+    return _stages.ir
+
+
 def _make_ptx(
-    backend: Backend, original: _Original, self: Any, ir: str, metadata: Any, options: Any, cc: int
+    backend: Backend, original: Original, self: Any, ir: str, metadata: Any, options: Any, cc: int
 ) -> Any:
     nvidia = import_module("triton.backends.nvidia.compiler")
     # Inline asm may need all that Triton's ptxas knows, which can be more than LLVM does.
-    known = int(nvidia.get_features(options, cc).removeprefix("+ptx"))
-    declared = nvidia.get_ptx_version_from_options(options, cc)
-    arch, version = nvidia.sm_arch_from_capability(cc), f"--ptx-version={known / 10}"
-    ptx = _assemble(backend, ir, metadata, options, arch, version, plan=_has_plain_launch(metadata))
-    if not ptx:
-        return original(self, ir, metadata, options, cc)
-    return re.sub(r"^\.version .*", f".version {declared / 10}", ptx, flags=re.M)
+    known = int(nvidia.get_features(options, cc).removeprefix("+ptx")) / 10
+    declared = nvidia.get_ptx_version_from_options(options, cc) / 10
+    arch, version = nvidia.sm_arch_from_capability(cc), f"--ptx-version={known}"
+    plan = _has_plain_launch(metadata)
+    outcome = _assemble(backend, ir, metadata, options, arch, version, plan=plan)
+    if outcome.code:
+        ptx = outcome.code.replace(f".version {known}\n", f".version {declared}\n", 1)
+    else:
+        ptx = original(self, ir, metadata, options, cc)
+    _stages.ptx, _stages.outcome = ptx, outcome
+    return ptx
 
 
-def _make_amdgcn(
-    backend: Backend, original: _Original, ir: str, metadata: Any, options: Any
-) -> Any:
+def _make_cubin(original: Original, self: Any, ptx: str, *args: Any) -> Any:
+    cubin = original(self, ptx, *args)
+    return _stages.outcome.seal(cubin) if _stages.ptx == ptx else cubin
+
+
+def _make_amdgcn(backend: Backend, original: Original, ir: str, metadata: Any, options: Any) -> Any:
     code = None
     # Triton 3.9 has another triple, and attributes whose meaning our LLVM does not know.
     is_readable = '"amdgcn-amd-amdhsa"' in ir and "sanitize_address" not in ir
     if is_readable and options.arch.startswith("gfx9"):
-        code = _assemble(backend, ir, metadata, options, options.arch, plan=False)
+        code = _assemble(backend, ir, metadata, options, options.arch, plan=False).code
     return code or original(ir, metadata, options)
 
 
-def _address(tensor: Any) -> int | bytes:
-    if tensor is None or isinstance(tensor, int):
-        return tensor or 0
-    # Triton checks, and may translate, the address of anything else.
-    return tensor.data_ptr() if getattr(tensor, "is_cuda", False) else b""
+def _in_worker(backend: Backend, task: Original, *args: Any, **keywords: Any) -> Any:
+    with install(backend):
+        return task(*args, **keywords)
 
 
-def _integer(value: Any) -> int | bytes:
-    return value if isinstance(value, int) else b""
+def _hook_inductor(hooks: Hooks, backend: Backend, async_compile: ModuleType) -> None:
+    def describe(original: Original, details: Any, *args: Any, **keywords: Any) -> None:
+        original(details, *args, **keywords)
+        details.gpuidx = backend.cache_key
+
+    # Its own cache holds finished binaries. `cache_key_tag` would serve one thread alone.
+    hooks._wrap(import_module("torch._inductor.codecache").FxGraphHashDetails, "__init__", describe)
+    # Each task takes the hooks with it, and so the workers may have started already.
+    task = import_module("torch._inductor.runtime.compile_tasks")._worker_compile_triton
+    hooks._set(async_compile, task.__name__, functools.partial(_in_worker, backend, task))
 
 
-def _converter(kind: Any) -> Callable[[Any], int | bytes] | None:
-    """To what `Router` takes. Empty bytes fit no parameter, so they select the original."""
-    if not isinstance(kind, str):
-        return None
-    if kind.startswith("*"):
-        return _address
-    if re.fullmatch(r"[iu]\d+", kind):
-        return _integer
-    if real := {"fp32": ctypes.c_float, "fp64": ctypes.c_double}.get(kind):
-        return lambda value: bytes(real(value))
-    return None
-
-
-class _Launcher:
-    """Stands in for the launcher of one compiled kernel."""
-
-    def __init__(self, stock: Any, router: Router, metadata: Any, converters: list[Any]) -> None:
-        self._stock, self._router, self._converters = stock, router, converters
-        self._block, self._shared = (32 * metadata.num_warps,), metadata.shared
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._stock, name)
-
-    def __call__(self, *call: Any) -> None:
-        x, y, z, stream, function, packed, details, on_enter, on_exit, *args = call
-        launch = None
-        if x * y * z * self._block[0] >= MIN_THREADS:
-            # The two pointers to scratch memory come last, and are null.
-            values = (*[convert(args[position]) for position, convert in self._converters], 0, 0)
-            launch = self._router.choose((x, y, z), self._block, values, stream)
-        if not launch:
-            self._stock(*call)
-            return
-        if on_enter:
-            on_enter(details)
-        if not self._router.launch(launch, self._shared, stream):
-            self._stock(x, y, z, stream, function, packed, details, None, None, *args)
-        if on_exit:
-            on_exit(details)
-
-
-def _init_handles(original: _Original, compiled: Any) -> None:
-    if compiled.module is not None:
-        return
-    original(compiled)
-    kernel = planned_kernel(compiled.asm.get("ptx", ""), compiled.name)
-    kinds = enumerate(compiled.src.signature.values())
-    converters = [(position, _converter(kind)) for position, kind in kinds if kind != "constexpr"]
-    if kernel and all(convert for _, convert in converters):
-        router = Router(kernel, compiled.function)
-        compiled._run = _Launcher(compiled._run, router, compiled.metadata, converters)
-
-
-def _configure_inductor(hooks: Hooks, cache_key: str) -> None:
-    # Its worker processes would compile without the hooks.
-    hooks._set(import_module("torch._inductor.config"), "compile_threads", 1)
-    # Its own cache holds finished binaries.
-    compiler = import_module("torch.compiler.config")
-    hooks._set(compiler, "cache_key_tag", compiler.cache_key_tag + cache_key)
-
-
-def enable_triton(
-    *, plans: bool = True, options: Sequence[str] = (), allow_untested: bool = False
-) -> Hooks:
-    """Optimizes the Triton kernels that are compiled from now on, torch.compile's among them.
-
-    With `plans`, each launch on CUDA runs the best variant for its arguments. `options` are
-    gpuidx-opt's.
-    """
+def check(allow_untested: bool) -> None:
     require("triton", "Triton", TESTED, allow_untested)
-    backend = Backend(plans, options)
+
+
+def install(backend: Backend) -> Hooks:
     hooks = Hooks("triton")
     installed = import_module("triton.backends").backends
     stages = ("nvidia", "make_ptx", _make_ptx), ("amd", "make_amdgcn", _make_amdgcn)
@@ -159,8 +137,12 @@ def enable_triton(
             compiler = installed[vendor].compiler
             hooks._wrap(compiler, stage, functools.partial(hook, backend))
             hooks._wrap(compiler, "hash", lambda original, self: original(self) + backend.cache_key)
-    if plans:
-        hooks._wrap(import_module("triton.compiler").CompiledKernel, "_init_handles", _init_handles)
-    if util.find_spec("torch"):
-        _configure_inductor(hooks, backend.cache_key)
+    if "nvidia" in installed:
+        hooks._wrap(import_module("triton._C.libtriton").llvm, "optimize_module", _optimize_module)
+        hooks._wrap(installed["nvidia"].compiler, "make_llir", _make_llir)
+        if backend.plans:
+            hooks._wrap(installed["nvidia"].compiler, "make_cubin", _make_cubin)
+    hooks._on_import(
+        "torch._inductor.async_compile", functools.partial(_hook_inductor, hooks, backend)
+    )
     return hooks

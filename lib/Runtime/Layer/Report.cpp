@@ -35,6 +35,13 @@ void layer::noteImage(Owner Image, std::string Says) try {
   return;
 }
 
+/// Numba gives each name a long ABI tag.
+static std::string withoutTags(std::string Name) {
+  for (size_t At; (At = Name.find("[abi:")) != std::string::npos;)
+    Name.erase(At, Name.find(']', At) - At).erase(At, 1);
+  return Name;
+}
+
 /// The first line of Says, and the indented ones that it has for Kernel.
 static std::string reasonIn(const std::string &Says,
                             const std::string &Kernel) {
@@ -55,7 +62,7 @@ void layer::noteUnplanned(Owner Image, const char *Kernel) try {
   const std::string Name = demangled(Kernel);
   auto Guard = lockTables();
   if (auto Says = notes().Images.find(Image); Says != notes().Images.end())
-    notes().Unplanned[reasonIn(Says->second, Name)].insert(Name);
+    notes().Unplanned[reasonIn(Says->second, Name)].insert(withoutTags(Name));
 } catch (const std::bad_alloc &) {
   return;
 }
@@ -68,7 +75,7 @@ static std::string launches() {
   std::map<std::string, std::map<std::string, Row>> Kernels;
   PlannedKernel::forEach([&](const PlannedKernel &K) {
     K.Ran.forEach([&](const Tally &T) {
-      Row &R = Kernels[demangled(K.name())][T.Text];
+      Row &R = Kernels[withoutTags(demangled(K.name()))][T.Text];
       R = {R.Count + T.Launches, T.Example};
     });
   });

@@ -3,11 +3,10 @@
 #include <dlfcn.h>
 
 #ifndef FLAGS
-#define FLAGS 0
+#define FLAGS RTLD_NOW
 #endif
 
 int main(int Argc, char **Argv) {
-  int (*Start)(int, char **) =
-      dlsym(dlopen("./libclient.so", RTLD_NOW | FLAGS), "start");
+  int (*Start)(int, char **) = dlsym(dlopen("./libclient.so", FLAGS), "start");
   Start(Argc, Argv);
 }

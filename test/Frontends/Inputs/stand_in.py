@@ -4,6 +4,7 @@ import contextlib
 import ctypes
 import json
 import re
+import struct
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -37,7 +38,7 @@ def parameter_sizes(ptx, name):
 
 
 @contextlib.contextmanager
-def recording(ptx="", refuse_variants=False):
+def recording(ptx="", refuses=lambda name: False):
     """Yields a list that fills with the launches. Reading their arguments takes the PTX."""
     launches = []
 
@@ -46,13 +47,11 @@ def recording(ptx="", refuse_variants=False):
     )
     def on_launch(name, config, arguments):
         name, config = name.decode(), config.contents
-        if refuse_variants and "__gpuidx_" in name:
-            return 701  # CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES
         sizes = parameter_sizes(ptx, name) if ptx else []
         args = [ctypes.string_at(arguments[n], size).hex() for n, size in enumerate(sizes)]
         shape = list(config.grid), list(config.block), config.shared, config.stream
         launches.append(Launch(name, *shape, args))
-        return 0
+        return 701 if refuses(name) else 0  # CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES
 
     slot = ctypes.c_void_p.in_dll(ctypes.CDLL("libcuda.so.1"), "standinOnLaunch")
     slot.value = ctypes.cast(on_launch, ctypes.c_void_p).value
@@ -62,16 +61,24 @@ def recording(ptx="", refuse_variants=False):
         slot.value = None
 
 
-def check_planned(test, ptx, run):
+def plan_in(cubin):
+    """By include/gpuidx/Runtime/Parcel.h."""
+    parcel = cubin[cubin.rindex(b"gpuidxP1") :]
+    code, plan = struct.unpack_from("<2I", parcel, 16)
+    return parcel[28 + code :][:plan]
+
+
+def check_planned(test, ptx, cubin, run):
     """Requires `run` to launch what gpuidx-plan makes of the front end's own launch."""
-    with recording(ptx, refuse_variants=True) as launches:
+    # The router tries that last, and the program gets its error.
+    with recording(ptx, refuses=bool) as launches, contextlib.suppress(Exception):
         run()
-    (given,) = launches
+    given = launches[-1]
     with recording(ptx) as launches:
         run()
     (made,) = launches
 
-    plan = bytes.fromhex(ptx.rpartition("// gpuidx plan: ")[2])
+    plan = plan_in(cubin)
     test.assertIn(given.name, gpuidx.Plan(plan))
     Path("kernel.plan").write_bytes(plan)
     command = ["gpuidx-plan", "kernel.plan", "--json", f"--kernel={given.name}"]

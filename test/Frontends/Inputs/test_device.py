@@ -8,7 +8,6 @@ from pathlib import Path
 from unittest import mock
 
 import gpuidx
-from gpuidx._hooks import planned_kernel
 
 SAMPLE = Path(__file__).parents[2] / "Plan/Inputs/sample-v1.plan"
 
@@ -63,14 +62,14 @@ class Devices(unittest.TestCase):
         launch = rows.choose(4, 256, [4100, 1000, struct.pack("<2q", 7, 9)])
         self.assertEqual(launch.name, "rows__gpuidx_narrow")
 
-    def test_the_hooks_ask_the_driver(self):
+    def test_the_driver_is_asked(self):
         ctypes.CDLL("libcuda.so.1").cuInit(0)
         self.assertEqual(gpuidx.current_device(), gpuidx.Device(16, 2048, 0, 65536, 1980, 167))
-        kernel = planned_kernel(f"\n// gpuidx plan: {PLAN.hex()}", "k")
+        kernel = gpuidx.Plan(PLAN, gpuidx.current_device())["k"]
         self.assertEqual(kernel.choose(1, 1, []).name, "k_small")
 
     def test_a_driver_that_cannot_be_asked(self):
-        with mock.patch("gpuidx._cuda.driver", object):
+        with mock.patch("gpuidx._device.CDLL", side_effect=OSError):
             self.assertEqual(gpuidx.current_device(), gpuidx.Device())
 
 

@@ -86,6 +86,11 @@ def ptx_of(kernel):
     return overload.library.get_asm_str()
 
 
+def code_of(kernel):
+    (overload,) = kernel.overloads.values()
+    return ptx_of(kernel), overload.library.get_cubin().code
+
+
 class Numba(unittest.TestCase):
     def setUp(self):
         warnings.simplefilter("error", gpuidx.NotOptimized)
@@ -95,11 +100,11 @@ class Numba(unittest.TestCase):
     def test_planned(self):
         kernel = cuda.jit("void(f4[:, :, :], f4[:, :, :])")(unravel_3d)
         Path("unravel_3d.ll").write_text(kernel.inspect_llvm(kernel.signatures[0]))
-        ptx, stream = ptx_of(kernel), cuda.stream()
+        code, stream = code_of(kernel), cuda.stream()
         columns = cuda.device_array((21, 37, 100), np.float32, order="F")
         for src in self.cube, columns:
             run = kernel[304, 256, stream, 64]
-            made = check_planned(self, ptx, lambda run=run, src=src: run(self.cube, src))
+            made = check_planned(self, *code, lambda run=run, src=src: run(self.cube, src))
             self.assertIn("__gpuidx_", made.name)
             self.assertEqual((made.shared, made.stream), (64, int(stream.handle)))
 
@@ -114,21 +119,22 @@ class Numba(unittest.TestCase):
             (cuda.per_thread_default_stream(), per_thread),
         ):
             run = kernel[304, 256, stream]
-            made = check_planned(self, ptx_of(kernel), lambda run=run: run(self.cube, self.cube))
+            made = check_planned(self, *code_of(kernel), lambda run=run: run(self.cube, self.cube))
             self.assertEqual(("__gpuidx_" in made.name, made.stream), (True, expected))
 
     def test_scalars_and_the_fallback(self):
         kernel = cuda.jit("void(f4[::1], f4, b1, i8, Tuple((i2, f8)))")(scalars)
-        out, ptx = cuda.device_array(50000, np.float32), ptx_of(kernel)
+        out, code = cuda.device_array(50000, np.float32), code_of(kernel)
         for divisor, is_variant in (7, True), (-7, False):
             args = out, 2.5, True, divisor, (-3, 0.5)
-            made = check_planned(self, ptx, lambda args=args: kernel[256, 256](*args))
+            made = check_planned(self, *code, lambda args=args: kernel[256, 256](*args))
             self.assertEqual("__gpuidx_" in made.name, is_variant)
 
-    def test_a_small_launch_runs_in_place(self):
+    def test_a_small_launch_gets_a_variant_too(self):
+        cube = cuda.device_array((3, 5, 7), np.float32)
         with recording() as launches:
-            cuda.jit(unravel_3d)[255, 256](self.cube, self.cube)
-        self.assertNotIn("__gpuidx_", launches[0].name)
+            cuda.jit(unravel_3d)[1, 128](cube, cube)
+        self.assertIn("__gpuidx_", launches[0].name)
 
     def test_an_illegal_launch_still_fails(self):
         with self.assertRaisesRegex(Exception, "CUDA_ERROR_INVALID_VALUE"):

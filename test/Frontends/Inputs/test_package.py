@@ -2,6 +2,8 @@
 
 import ctypes
 import gc
+import importlib
+import io
 import os
 import struct
 import subprocess
@@ -13,8 +15,8 @@ from pathlib import Path
 from unittest import mock
 
 import gpuidx
-from gpuidx._hooks import Backend, Hooks, planned_kernel
-from gpuidx._literals import respell
+from gpuidx._backend import Backend
+from gpuidx._hooks import Hooks
 
 ROOT = Path(__file__).parents[3]
 ROLL = (ROOT / "bench/frontends/numba/roll_2d.ll").read_text()
@@ -56,6 +58,14 @@ class Compile(unittest.TestCase):
         environment = {**os.environ, "GPUIDX_LIBRARY_DIR": "nowhere"}
         run = subprocess.run(command, env=environment, capture_output=True, text=True)
         self.assertIn("LibraryNotFound: cannot load libgpuidx_compile.so.0", run.stderr)
+
+    def test_missing_layer(self):
+        Path("alone").mkdir()
+        Path("alone", name := "libgpuidx_compile.so.0").symlink_to(gpuidx._library.locate(name))
+        command = [sys.executable, "-c", "import gpuidx; gpuidx.enable()"]
+        environment = {**os.environ, "GPUIDX_LIBRARY_DIR": "alone"}
+        run = subprocess.run(command, env=environment, capture_output=True, text=True, check=True)
+        self.assertIn("NotOptimized: gpuidx launches no variants: cannot load", run.stderr)
 
 
 class Plans(unittest.TestCase):
@@ -132,39 +142,42 @@ class FrontEnds(unittest.TestCase):
         hooks.disable()
         self.assertEqual(owner.size(), 1)
 
-    def test_the_plan_travels_in_the_ptx(self):
-        (name,) = gpuidx.Plan(gpuidx.compile(ROLL, plan=True).plan)
+    def test_plans_can_be_turned_off(self):
         for plans in True, False:
-            ptx = Backend(plans, []).assemble(name, [ROLL], "sm_90", [], plan=True)
-            self.assertEqual(bool(planned_kernel(ptx, name)), plans)
+            outcome = Backend(plans, []).assemble("k", [ROLL], "sm_90", [], plan=True)
+            self.assertEqual((bool(outcome.plan), "__gpuidx_" in outcome.code), (plans, plans))
 
     def test_a_failure_is_a_warning(self):
         with self.assertWarnsRegex(gpuidx.NotOptimized, "gpuidx cannot compile k: "):
-            self.assertIsNone(Backend(True, []).assemble("k", ["nonsense"], "sm_90", [], True))
+            self.assertIsNone(Backend(True, []).assemble("k", ["nonsense"], "sm_90", [], True).code)
         self.assertRaises(gpuidx.CompileError, Backend, True, ["--gpuidx-fast"])
 
     def test_settings_are_in_the_cache_key(self):
         settings = (True, []), (False, []), (True, ["--gpuidx-pow=false"])
         self.assertEqual(len({Backend(*each).cache_key for each in settings}), 3)
 
-    def test_literals(self):
-        for new, old in (
-            ("fadd float %double, f0x3F800001", "fadd float %double, 0x3FF0000020000000"),
-            ("float f0xFF800001", "float 0xFFF0000020000000"),
-            ("double f0x0000000000000001", "double 0x0000000000000001"),
-            ("@f(half f0x3C01, bfloat f0x3C01)", "@f(half 0xH3C01, bfloat 0xR3C01)"),
-            ("<float -inf, float +qnan>", "<float 0xFFF0000000000000, float 0x7FF8000000000000>"),
-            ("float -0.000000e+00", "float 0x8000000000000000"),
-            ("float 1.000000e-01", "float 0x3FB99999A0000000"),
-            ("double 1.000000e-01", "double 0x3FB999999999999A"),
-            ("half 1.000000e-01", "half 0x3FB9980000000000"),
-            ("float 1.401298e-45", "float 0x36A0000000000000"),
-            # The nearest double is halfway between two floats.
-            ("float 7.038531e-26", "float 0x3AB5C87FA0000000"),
-        ):
-            self.assertEqual(respell(new), old)
-        for kept in 'asm "mov 1.0e+00"', "float %f0x3F800001", "float 0x3FB99999A0000000":
-            self.assertEqual(respell(kept), kept)
+    def test_an_import_is_watched(self):
+        Path("watched.py").write_text("value = 1")
+        seen, finders = [], list(sys.meta_path)
+        with Hooks("one") as one, Hooks("two") as two, mock.patch.object(sys, "path", ["."]):
+            one._on_import("watched", lambda module: seen.append(module.value))
+            one._on_import("never_imported", seen.append)
+            two._on_import("watched", lambda module: module.missing)
+            with self.assertWarnsRegex(gpuidx.NotOptimized, "not know this release of watched"):
+                module = importlib.import_module("watched")
+            two._on_import("watched", seen.append)
+        self.assertEqual((seen, sys.meta_path), ([1, module], finders))
+        self.assertIsInstance(module.__spec__.loader, importlib.machinery.SourceFileLoader)
+
+    def test_enable_imports_no_front_end_and_survives_an_untested_one(self):
+        Path("old/triton").mkdir(parents=True)
+        Path("old/triton/__init__.py").write_text("__version__ = '2.1.0'")
+        with mock.patch.object(sys, "path", ["old"]), mock.patch.dict(sys.modules), gpuidx.enable():
+            self.assertNotIn("triton", sys.modules)
+            with self.assertWarnsRegex(gpuidx.NotOptimized, "not been tested with Triton 2.1.0"):
+                importlib.import_module("triton")
+        gpuidx.report(text := io.StringIO())
+        self.assertIn("Triton 2.1.0", text.getvalue())
 
 
 unittest.main()

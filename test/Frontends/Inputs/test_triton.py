@@ -1,22 +1,19 @@
 """The hooks into Triton, from @triton.jit to the driver's door."""
 
 import ctypes
-import os
+import io
 import re
-import sys
-import types
 import unittest
 import warnings
 from pathlib import Path
-from unittest import mock
 
 import gpuidx
 import triton
 import triton.language as tl
-from gpuidx._literals import respell
 from stand_in import check_planned, recording
 from triton.backends.compiler import GPUTarget
 from triton.compiler import ASTSource
+from triton.language.extra import libdevice
 from triton_stand_in import STREAM, Tensor
 
 A, B, OUT = Tensor(0x10000), Tensor(0x20000), Tensor(0x30000)
@@ -47,6 +44,16 @@ def repeat(a, out, times: tl.int64):
     tl.store(out + x, tl.load(a + x // times))
 
 
+def tallied(a, out, times: tl.int64):
+    x = tl.program_id(0).to(tl.int64) * 512 + tl.arange(0, 512)
+    tl.store(out + x, tl.load(a + x % times))
+
+
+def power(a, out, exponent):
+    x = tl.program_id(0) * 512 + tl.arange(0, 512)
+    tl.store(out + x, libdevice.pow(tl.load(a + x), exponent))
+
+
 def fill(out):
     tl.store(out + tl.arange(0, 128), 1.0)
 
@@ -61,6 +68,10 @@ def add(kernel, ks0=100, a=A, **options):
     return kernel[(512,)](a, B, OUT, ks0, 37, 3700, 77700, BLOCK=512, **options)
 
 
+def code_of(compiled):
+    return compiled.asm["ptx"], compiled.asm["cubin"]
+
+
 class Triton(unittest.TestCase):
     def setUp(self):
         warnings.simplefilter("error", gpuidx.NotOptimized)
@@ -69,24 +80,22 @@ class Triton(unittest.TestCase):
     def test_planned(self):
         kernel = triton.jit(permute_add)
         compiled = add(kernel)
-        Path("permute_add.ll").write_text(respell(compiled.asm["llir"]))
+        Path("permute_add.ll").write_text(compiled.asm["llir"])
         self.assertIn("\n.target sm_90a\n", compiled.asm["ptx"])
         for ks0, is_variant in (100, True), (-100, False), (3, True):
-            made = check_planned(self, compiled.asm["ptx"], lambda ks0=ks0: add(kernel, ks0))
+            made = check_planned(self, *code_of(compiled), lambda ks0=ks0: add(kernel, ks0))
             self.assertEqual(("__gpuidx_" in made.name, made.stream), (is_variant, STREAM))
 
-    def test_a_graph_gets_a_variant_only_if_it_opts_in(self):
+    def test_a_capture_records_the_original(self):
         driver, stream = ctypes.CDLL("libcuda.so.1"), ctypes.c_void_p(STREAM)
-        for setting, is_variant in ("0", False), ("1", True):
-            kernel = triton.jit(permute_add)
-            with mock.patch.dict(os.environ, GPUIDX_GRAPHS=setting):
-                add(kernel)
-            with recording() as launches:
-                self.assertEqual(driver.cuStreamBeginCapture_v2(stream, 0), 0)
-                add(kernel)
-                driver.cuStreamEndCapture(stream, ctypes.byref(ctypes.c_void_p()))
-                add(kernel)
-            self.assertEqual(["__gpuidx_" in made.name for made in launches], [is_variant, True])
+        kernel = triton.jit(permute_add)
+        add(kernel)
+        with recording() as launches:
+            self.assertEqual(driver.cuStreamBeginCapture_v2(stream, 0), 0)
+            add(kernel)
+            driver.cuStreamEndCapture(stream, ctypes.byref(ctypes.c_void_p()))
+            add(kernel)
+        self.assertEqual(["__gpuidx_" in made.name for made in launches], [False, True])
 
     def test_scalars(self):
         kernel = triton.jit(scalars)
@@ -94,25 +103,24 @@ class Triton(unittest.TestCase):
         def run():
             return kernel[(300, 2)](OUT, None, 0.1, 1, True, 7)
 
-        self.assertIn("__gpuidx_", check_planned(self, run().asm["ptx"], run).name)
+        self.assertIn("__gpuidx_", check_planned(self, *code_of(run()), run).name)
 
-    def test_launches_that_triton_makes(self):
+    def test_launches_without_a_variant(self):
         kernel = triton.jit(permute_add)
         with recording() as launches:
-            add(kernel, a=Tensor(0x10000, is_cuda=False))
             add(kernel, launch_pdl=True)
-            for too_few in 0, 511:
-                kernel[(too_few,)](A, B, OUT, 100, 37, 3700, 77700, BLOCK=512)
-        self.assertEqual([launch.name for launch in launches], ["permute_add"] * 3)
+            kernel[(0,)](A, B, OUT, 100, 37, 3700, 77700, BLOCK=512)
+        self.assertEqual([launch.name for launch in launches], ["permute_add"])
 
     def test_launch_hooks_run_once(self):
         kernel, calls = triton.jit(permute_add), []
         for chain in triton.knobs.runtime.launch_enter_hook, triton.knobs.runtime.launch_exit_hook:
             chain.add(calls.append)
             self.addCleanup(chain.remove, calls.append)
-        for refuse in False, True:
-            with recording(refuse_variants=refuse):
-                add(kernel)
+        with recording(refuses=lambda name: "__gpuidx_" in name) as launches:
+            add(kernel)
+            add(kernel)
+        self.assertEqual(["__gpuidx_" in made.name for made in launches], [True, False, False])
         self.assertEqual([call.get()["name"] for call in calls], ["permute_add"] * 4)
 
     def test_the_disk_cache(self):
@@ -145,6 +153,20 @@ class Triton(unittest.TestCase):
                 triton.jit(function)[(1,)](*args)
             self.assertIn(reason, log.output[-1])
 
+    def test_the_report(self):
+        kernel = triton.jit(tallied)
+        for divisor in 7, 9, -7:
+            kernel[(512,)](A, OUT, divisor)
+        triton.jit(product)[(1,)](OUT, 7)
+        triton.jit(repeat)[(512,)](A, OUT, 7, launch_pdl=True)
+        gpuidx.report(text := io.StringIO())
+        for expected in (
+            r"tallied\n +1  the original, .*:\n +not \w+: .* is -7, .*\n(.*\n)*? +2  variant \w+\n",
+            r"product\n  left to the front end: it uses matrix instructions\n",
+            r"repeat\n  optimized in place\n(  .*\n)*  .*done: ",
+        ):
+            self.assertRegex(text.getvalue(), expected)
+
     def test_amd(self):
         kernel = triton.jit(constants)
         source = ASTSource(kernel, {"out": "*fp32", "divisor": "i64"})
@@ -155,18 +177,11 @@ class Triton(unittest.TestCase):
         is_optimized = ours.asm["amdgcn"] != stock.asm["amdgcn"]
         self.assertEqual(is_optimized, not triton.__version__.startswith("3.9."))
 
-    def test_inductor_settings(self):
-        inductor = types.SimpleNamespace(compile_threads=8)
-        compiler = types.SimpleNamespace(cache_key_tag="mine")
-        modules = {
-            "torch": types.SimpleNamespace(__spec__=True),
-            "torch._inductor.config": inductor,
-            "torch.compiler.config": compiler,
-        }
-        with mock.patch.dict(sys.modules, modules), gpuidx.enable_triton():
-            self.assertEqual(inductor.compile_threads, 1)
-            self.assertRegex(compiler.cache_key_tag, "^minegpuidx-")
-        self.assertEqual((inductor.compile_threads, compiler.cache_key_tag), (8, "mine"))
+    def test_pow_is_expanded(self):
+        with self.assertLogs("gpuidx") as log:
+            compiled = triton.jit(power)[(512,)](A, OUT, 3.0)
+        self.assertRegex(log.output[0], r"done: .*\[gpuidx-pow\]")
+        self.assertIn("__gpuidx_", compiled.asm["ptx"])
 
 
 unittest.main()
