@@ -10,6 +10,7 @@ gpuidx_add_library(GPUIdxRewrite
     Engine.cpp
     Expose.cpp
     HostFloats.cpp
+    Lanes.cpp
     LaunchEmitter.cpp
     LinearEmitter.cpp
     LowBits.cpp

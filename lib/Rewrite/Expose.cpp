@@ -3,6 +3,7 @@
 #include "Expose.h"
 #include "gpuidx/Options/Options.h"
 #include "gpuidx/Rewrite/Copying.h"
+#include "gpuidx/Rewrite/Lanes.h"
 #include "llvm/Analysis/InlineCost.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -63,6 +64,8 @@ void gpuidx::exposeIndices(Function &Copy, const Target &T) {
       append_range(Calls, Added.InlinedCallSites);
   }
   T.raiseAssembly(Copy, /*Shuffles=*/false);
+  // The kernel keeps its own where the driver has taken its rewrites back.
+  splitVectorDivisions(Copy);
 }
 
 void gpuidx::keepLoadsBehindWaits(Function &Copy, const Target &T) {
