@@ -1,4 +1,4 @@
-"""torch.compile permutes a 4-D tensor whose shape is dynamic."""
+"""torch.compile swaps the middle axes of a 4-D tensor whose shape is dynamic."""
 
 # kernel: triton_poi
 
@@ -11,7 +11,7 @@ SHAPE = (6, 10, 14, 50) if SMALL else (30, 56, 57, 96)
 
 
 def permute(x, dtype):
-    return x.permute(0, 3, 1, 2).to(dtype).contiguous()
+    return x.permute(0, 2, 1, 3).to(dtype).contiguous()
 
 
 # On the stand-in all of the autotuner's trials take equally long, and each must be replayed.
