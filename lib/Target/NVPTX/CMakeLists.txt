@@ -28,5 +28,6 @@ target_sources(GPUIdxToolchain PRIVATE
   Reader/Shield.cpp
   Reader/Syntax.cpp
   Reader/Taichi.cpp
-  Reader/Tasks.cpp)
+  Reader/Tasks.cpp
+  TaichiDump.cpp)
 set_property(TARGET GPUIdxToolchain APPEND PROPERTY LLVM_COMPONENTS NVPTXCodeGen)

@@ -291,6 +291,8 @@ private:
     if ((Options.ForLibNVVM || Options.HasLibNVVMFastMath) &&
         liftedText(M).empty())
       nvptx::readAsLibNVVM(M, Options.HasLibNVVMFastMath);
+    if (Options.Taichi && liftedText(M).empty())
+      ptx::adoptTaichiDump(M);
     nvptx::useLineDirectives(M);
   }
 

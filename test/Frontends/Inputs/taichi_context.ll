@@ -1,4 +1,4 @@
-; Calls the two tasks of taichi_window.py's kernel, with its arguments where Taichi 1.7 puts them.
+; Calls the two tasks of taichi_window.py's or taichi_power.py's kernel, with its arguments where Taichi 1.7 puts them.
 
 target datalayout = "e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64"
 target triple = "nvptx64-nvidia-cuda"

@@ -54,6 +54,9 @@ void predictTaichiLoads(const Listing &L, llvm::Module &M);
 /// text.
 constexpr llvm::StringLiteral OriginalLabel = "gpuidx_original";
 
+/// Adds to the IR that Taichi dumps what only Taichi knows about it.
+void adoptTaichiDump(llvm::Module &M);
+
 /// Undoes what a back end did to divisions, and makes those and shifts plain
 /// instructions where a premise on launch values allows it.
 void recoverDivisions(llvm::Function &F);
