@@ -106,6 +106,17 @@ static Expected<driver::Outcome> optimize(Module &M, TargetAttr Target,
   return driver::optimizeToFit(M, *For, Options);
 }
 
+static void replace(Module &M, Module &By) {
+  M = std::move(By);
+  // These have stayed behind.
+  for (GlobalObject &Each : M.global_objects())
+    if (const Comdat *Old = Each.getComdat()) {
+      Comdat *New = M.getOrInsertComdat(Old->getName());
+      New->setSelectionKind(Old->getSelectionKind());
+      Each.setComdat(New);
+    }
+}
+
 template <typename TargetAttr>
 static Object serializeOptimized(mlir::Operation &Op, TargetAttr Target,
                                  const gpu::TargetOptions &How,
@@ -116,6 +127,9 @@ static Object serializeOptimized(mlir::Operation &Op, TargetAttr Target,
           .str();
   std::unique_ptr<Module> Ours;
   auto OnLinked = [&](Module &M) {
+    // MLIR is about to refuse it.
+    if (!CodeGenOpt::getLevel(Target.getO()))
+      return;
     Ours = CloneModule(M);
     Expected<driver::Outcome> Done = optimize(*Ours, Target, How, Passes);
     if (!Done) {
@@ -129,17 +143,20 @@ static Object serializeOptimized(mlir::Operation &Op, TargetAttr Target,
   };
   auto OnOptimized = [&](Module &M) {
     if (Ours)
-      M = std::move(*Ours);
+      replace(M, *Ours);
     // Its context ends with the serializer's run.
     Ours.reset();
   };
   auto Symbols = [&] { return How.getSymbolTable(); };
-  return serializeWithCallbacks(
+  Object Made = serializeWithCallbacks(
       Op, Target,
       gpu::TargetOptions(How.getToolkitPath(), How.getLibrariesToLink(),
                          How.getCmdOptions(), How.getELFSection(),
                          How.getCompilationTarget(), Symbols, {}, OnLinked,
                          OnOptimized));
+  // If MLIR failed between the two, the context has deleted it.
+  std::ignore = Ours.release();
+  return Made;
 }
 
 Object gpuidx::serialize(mlir::Operation &Module,
