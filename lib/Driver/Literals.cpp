@@ -3,6 +3,7 @@
 //   float f0x3F800001     -->  float 0x3FF0000020000000
 //   float 1.000000e-01    -->  float 0x3FB99999A0000000
 //   float -inf            -->  float 0xFFF0000000000000
+//   float +nan(0x1)       -->  float 0x7FF8000020000000
 //
 // Triton has written the former since 3.8. LLVM's own lexer refuses them, so
 // this has one. A spelling that it does not know stays, for the parser to name.
@@ -31,6 +32,15 @@ static std::optional<APFloat> valueOf(StringRef Word,
     return APFloat::getInf(Type, Word.front() == '-');
   if (Word == "+qnan" || Word == "-qnan")
     return APFloat::getQNaN(Type, Word.front() == '-');
+  if (auto [Kind, Rest] = Word.drop_front().split("(0x");
+      Rest.consume_back(")")) {
+    APInt Payload;
+    if (Rest.getAsInteger(16, Payload) ||
+        Payload.getActiveBits() > APFloat::semanticsPrecision(Type) - 2)
+      return std::nullopt;
+    return (Kind == "nan" ? APFloat::getQNaN : APFloat::getSNaN)(
+        Type, Word.front() == '-', &Payload);
+  }
   APFloat Value(Type);
   if (!Word.contains('.') || Word.contains('x') ||
       errorToBool(Value.convertFromString(Word, APFloat::rmNearestTiesToEven)
@@ -61,6 +71,11 @@ static StringRef firstToken(StringRef Text) {
   }
   const StringRef Word = Text.take_while(
       [](char C) { return isAlnum(C) || StringRef("%@!$#._+-:").contains(C); });
+  if (is_contained({"+nan", "-nan", "+snan", "-snan"}, Word) &&
+      Text.substr(Word.size()).starts_with("(0x"))
+    if (const size_t End = Text.take_front(32).find(')');
+        End != StringRef::npos)
+      return Text.take_front(End + 1);
   return Word.empty() ? Text.take_front() : Word;
 }
 

@@ -17,6 +17,8 @@
 @special = constant <3 x float> <float -inf, float +qnan, float -0.000000e+00>
 ; CHECK: { float 0x3FB99999A0000000, double 1.000000e-01, half 0xH2E66, float 0x36A0000000000000 }
 @rounded = constant { float, double, half, float } { float 1.000000e-01, double 1.000000e-01, half 1.000000e-01, float 1.401298e-45 }
+; CHECK: { float 0x7FFFFFFFE0000000, float 0xFFF0000020000000, double 0x7FF8000000000001 }
+@payloads = constant { float, float, double } { float +nan(0x3FFFFF), float -snan(0x1), double +nan(0x1) }
 ; The nearest double is halfway between two floats.
 ; CHECK: float 0x3AB5C87FA0000000
 @once = constant float 7.038531e-26
