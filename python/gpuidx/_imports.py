@@ -13,7 +13,7 @@ class _Loader(Loader):
         self._real, self._then = real, then
 
     def __getattr__(self, name: str) -> Any:
-        return getattr(self._real, name)
+        return getattr(object.__getattribute__(self, "_real"), name)
 
     def create_module(self, spec: ModuleSpec) -> ModuleType | None:
         return self._real.create_module(spec)
@@ -52,7 +52,8 @@ class Watch(MetaPathFinder):
         if fullname != self._name or self not in finders:
             return None
         for finder in finders[finders.index(self) + 1 :]:
-            if spec := finder.find_spec(fullname, path, target):
+            # Python 3.11 still takes finders of an older kind.
+            if hasattr(finder, "find_spec") and (spec := finder.find_spec(fullname, path, target)):
                 if spec.loader:
                     spec.loader = _Loader(spec.loader, self._fire)
                 return spec

@@ -1,8 +1,9 @@
 """The Python package, with no front end."""
 
+import copy
 import ctypes
 import gc
-import importlib
+import importlib.util
 import io
 import os
 import struct
@@ -163,8 +164,11 @@ class FrontEnds(unittest.TestCase):
             one._on_import("watched", lambda module: seen.append(module.value))
             one._on_import("never_imported", seen.append)
             two._on_import("watched", lambda module: module.missing)
+            sys.meta_path.insert(3, older := types.SimpleNamespace(find_module=lambda *_: None))
+            self.assertEqual(copy.deepcopy(importlib.util.find_spec("watched")).name, "watched")
             with self.assertWarnsRegex(gpuidx.NotOptimized, "not know this release of watched"):
                 module = importlib.import_module("watched")
+            sys.meta_path.remove(older)
             two._on_import("watched", seen.append)
         self.assertEqual((seen, sys.meta_path), ([1, module], finders))
         self.assertIsInstance(module.__spec__.loader, importlib.machinery.SourceFileLoader)
