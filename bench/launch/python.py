@@ -93,6 +93,6 @@ def use_taichi() -> Launch:
 gpuidx.enable()
 launch = globals()[f"use_{sys.argv[1]}"]()
 launch()
-best = min(timeit.repeat(launch, number=20, repeat=3000)) / 20
+best = min(timeit.repeat(launch, number=10, repeat=1000)) / 10
 gpuidx.report(report := io.StringIO())
 print(f"{best * 1e6:.2f} us, {'a variant' if '  variant ' in report.getvalue() else 'no variant'}")

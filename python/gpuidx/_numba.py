@@ -20,8 +20,10 @@ def _assemble(backend: Backend, library: Any, cc: tuple[Any, ...], is_launched: 
     modules = [nvvm.llvm_replace(text) for text in dict.fromkeys(library.llvm_strs)]
     arch = import_module("numba.cuda.cudadrv.nvrtc").get_arch_option(*cc)
 
-    dialect = "--libnvvm-fast-math" if settings.get("fastmath") else "--libnvvm"
-    options = [dialect, "--fma", "--gpuidx-other-compiler"]
+    options = ["--libnvvm", "--fma", "--gpuidx-other-compiler"]
+    if settings.get("fastmath"):
+        # Numba does not tell the linker of LTO-IR to flush denormals.
+        options += ["--libnvvm-fast-math", f"--libnvvm-ftz={not library._lto:d}"]
     if library._max_registers:
         options.append(f"--gpuidx-max-registers={library._max_registers}")
     if cc[0] < 9:

@@ -4,15 +4,19 @@ import contextlib
 import functools
 import re
 import threading
+from collections.abc import Sequence
 from importlib import import_module
 from types import ModuleType
 from typing import Any
 
 from ._backend import Backend, Outcome, judge, leave, remarks
+from ._compile import compile
 from ._errors import CompileError
 from ._hooks import Hooks, Original, require
 
 TESTED = ("3.6", "3.7", "3.8", "3.9")
+
+_PLAIN_FUSING = "--gpuidx-other-compiler"
 
 
 class _Stages(threading.local):
@@ -28,6 +32,19 @@ class _Stages(threading.local):
 _stages = _Stages()
 
 
+def _fuses_plainly(ir: str, arch: str, flags: Sequence[str]) -> bool:
+    """Whether the sums outside `pow` have one way to fuse, whichever optimizer shapes them."""
+    # For assembly, a kernel with too many registers would be left alone, and nothing said of it.
+    result = compile(ir, arch=arch, emit="llvm", options=[*flags, _PLAIN_FUSING])
+    return all(
+        "library's pow" in remark["message"]
+        for function in result.functions
+        if not function["name"].startswith(("__nv_pow", "__internal_accurate_pow"))
+        for remark in function["remarks"]
+        if remark["name"] == "FusionUnknown"
+    )
+
+
 def _assemble(
     backend: Backend, ir: str, metadata: Any, options: Any, arch: str, *flags: str, plan: bool
 ) -> Outcome:
@@ -37,11 +54,15 @@ def _assemble(
         return leave(name, "it uses matrix instructions")
     flags = ("--no-device-libs", f"--fma={options.enable_fp_fusion:d}", *flags)
     outcome = None
-    if _stages.with_pow and _stages.ir == ir:
+    # The releases of LLVM differ in which products of 16-bit floats they fuse.
+    if re.search(r"= fmul [^%]*\b(half|bfloat)\b", ir):
+        flags += (_PLAIN_FUSING,)
+    elif _stages.with_pow and _stages.ir == ir:
         # Triton's optimizer also expands what only its own LLVM knows.
         with contextlib.suppress(CompileError):
             early = backend.compile([_stages.with_pow], arch, flags, plan)
-            if any((r["kind"], r["pass"]) == ("done", "gpuidx-pow") for r in remarks(early)):
+            expands = any((r["kind"], r["pass"]) == ("done", "gpuidx-pow") for r in remarks(early))
+            if expands and _fuses_plainly(_stages.with_pow, arch, flags):
                 outcome = judge(name, early)
     if not outcome or not outcome.code:
         outcome = backend.assemble(name, [ir], arch, flags, plan)

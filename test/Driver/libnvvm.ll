@@ -1,6 +1,6 @@
 ; IR for libNVVM, as Numba writes it.
 ; RUN: gpuidx-opt %s --libnvvm --no-device-libs | FileCheck %s --check-prefixes=CHECK,PRECISE
-; RUN: gpuidx-opt %s --libnvvm-fast-math --no-device-libs | FileCheck %s --check-prefixes=CHECK,FAST
+; RUN: gpuidx-opt %s --libnvvm --libnvvm-fast-math --libnvvm-ftz --no-device-libs | FileCheck %s --check-prefixes=CHECK,FAST
 ; RUN: gpuidx-opt %s --no-device-libs | FileCheck %s --check-prefix=PLAIN
 ; PLAIN: call {{.*}}@llvm.nvvm.shfl.sync.i32(
 ; PLAIN-NOT: syncscope

@@ -29,6 +29,11 @@ struct SearchPaths {
   std::string RocmDeviceLibs; ///< The folder that holds ocml.bc.
 };
 
+/// How NVPTX IR is read, if it is for libNVVM.
+struct LibNVVMOptions {
+  bool IsFor = false, FastMath = false, Flushes = false;
+};
+
 struct OptimizeOptions {
   Options Passes;
   /// Adds variants of the kernels, and the plan that chooses among them.
@@ -50,8 +55,7 @@ enum class Format {
 struct CompileOptions {
   MachineOptions Target;
   SearchPaths Paths;
-  /// NVPTX IR is read as libNVVM would read it. The second implies the first.
-  bool ForLibNVVM = false, HasLibNVVMFastMath = false;
+  LibNVVMOptions LibNVVM;
   bool SkipDeviceLibraries = false;
   /// PTX keeps the rules of Runtime/Taichi.h.
   bool Taichi = false;

@@ -66,7 +66,7 @@ static void replaceCalls(Module &M, const Counterpart &With) {
     F->eraseFromParent();
 }
 
-void nvptx::readAsLibNVVM(Module &M, bool FastMath) {
+void nvptx::readAsLibNVVM(Module &M, const driver::LibNVVMOptions &Options) {
   using namespace Intrinsic;
   replaceCalls(M, {"llvm.nvvm.shfl.sync.i32",
                    {nvvm_shfl_sync_idx_i32p, nvvm_shfl_sync_up_i32p,
@@ -76,10 +76,10 @@ void nvptx::readAsLibNVVM(Module &M, bool FastMath) {
                     nvvm_vote_ballot_sync}});
   replaceCalls(M, {"llvm.nvvm.match.all.sync.i32", {nvvm_match_all_sync_i32p}});
   replaceCalls(M, {"llvm.nvvm.match.all.sync.i64", {nvvm_match_all_sync_i64p}});
-  if (FastMath)
+  if (Options.FastMath)
     replaceCalls(M, {"__nv_sqrtf", {nvvm_sqrt_approx_ftz_f}});
   if (!M.getModuleFlag("nvvm-reflect-ftz"))
-    M.addModuleFlag(Module::Override, "nvvm-reflect-ftz", FastMath);
+    M.addModuleFlag(Module::Override, "nvvm-reflect-ftz", Options.FastMath);
 
   const SyncScope::ID Device = M.getContext().getOrInsertSyncScopeID("device");
   for (Function &F : M) {
@@ -87,7 +87,7 @@ void nvptx::readAsLibNVVM(Module &M, bool FastMath) {
       continue;
     // Or LLVM may move or copy a call of a function that holds a barrier.
     F.setConvergent();
-    if (FastMath)
+    if (Options.Flushes)
       F.addFnAttr("denormal-fp-math-f32", "preserve-sign");
     // LLVM's default scope is the whole system.
     for (Instruction &I : instructions(F))

@@ -39,7 +39,7 @@ std::string cudaForClang(const driver::SearchPaths &Paths);
 llvm::Error linkLibdevice(llvm::Module &M, const driver::SearchPaths &Paths);
 
 /// Spells out what libNVVM assumes of a module, or is told by its options.
-void readAsLibNVVM(llvm::Module &M, bool FastMath);
+void readAsLibNVVM(llvm::Module &M, const driver::LibNVVMOptions &Options);
 
 /// Has the back end write M's source lines in the form that lets ptxas
 /// optimize.

@@ -288,9 +288,8 @@ private:
 
   void adopt(Module &M, const Machine &,
              const CompileOptions &Options) const override {
-    if ((Options.ForLibNVVM || Options.HasLibNVVMFastMath) &&
-        liftedText(M).empty())
-      nvptx::readAsLibNVVM(M, Options.HasLibNVVMFastMath);
+    if (Options.LibNVVM.IsFor && liftedText(M).empty())
+      nvptx::readAsLibNVVM(M, Options.LibNVVM);
     if (Options.Taichi && liftedText(M).empty())
       ptx::adoptTaichiDump(M);
     nvptx::useLineDirectives(M);

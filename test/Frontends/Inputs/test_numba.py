@@ -170,9 +170,11 @@ class Numba(unittest.TestCase):
 
     def test_fastmath_and_lineinfo(self):
         precise = ptx_of(cuda.jit("void(f4[::1], i8)", lineinfo=True)(roots))
-        fast = ptx_of(cuda.jit("void(f4[::1], i8)", fastmath=True)(roots))
         self.assertRegex(precise, rf"(?s){OURS}.*\.target sm_90a\n.*\.loc.*sqrt\.rn\.f32")
-        self.assertRegex(fast, rf"(?s){OURS}.*sqrt\.approx\.ftz\.f32.*add\.rn\.ftz\.f32")
+        # Under LTO, Numba's own arithmetic keeps its denormals.
+        for lto, add in (True, "add.rn.f32"), (False, "add.rn.ftz.f32"):
+            fast = ptx_of(cuda.jit("void(f4[::1], i8)", fastmath=True, lto=lto)(roots))
+            self.assertRegex(fast, rf"(?s){OURS}.*sqrt\.approx\.ftz\.f32.*{add}")
 
     def test_the_bits_of_libnvvm(self):
         def stored():

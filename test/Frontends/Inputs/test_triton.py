@@ -54,6 +54,19 @@ def power(a, out, exponent):
     tl.store(out + x, libdevice.pow(tl.load(a + x), exponent))
 
 
+def power_and_sum(a, out, divisor: tl.int64):
+    x = tl.program_id(0) * 512 + tl.arange(0, 512)
+    u, v = tl.load(a + x), tl.load(a + x // divisor)
+    tl.store(out + x, u * v + u * u)
+    tl.store(a + x, libdevice.pow(u, 3.0) + libdevice.pow(u, v))
+
+
+def short_sum(out, divisor: tl.int64):
+    x = tl.program_id(0) * 512 + tl.arange(0, 512)
+    u, v = tl.load(out + x), tl.load(out + x // divisor)
+    tl.store(out + x, u * v + u * u)
+
+
 def fill(out):
     tl.store(out + tl.arange(0, 128), 1.0)
 
@@ -148,6 +161,7 @@ class Triton(unittest.TestCase):
         for function, args, reason in (
             (fill, [OUT], "there is nothing to gain"),
             (product, [OUT, 7], "it uses matrix instructions"),
+            (short_sum, [Tensor(0x30000, "bfloat16"), 7], "its float bits could change"),
         ):
             with self.assertLogs("gpuidx") as log:
                 triton.jit(function)[(1,)](*args)
@@ -182,6 +196,13 @@ class Triton(unittest.TestCase):
             compiled = triton.jit(power)[(512,)](A, OUT, 3.0)
         self.assertRegex(log.output[0], r"done: .*\[gpuidx-pow\]")
         self.assertIn("__gpuidx_", compiled.asm["ptx"])
+
+    def test_pow_stays_beside_a_sum_that_could_fuse_otherwise(self):
+        with self.assertLogs("gpuidx") as log:
+            triton.jit(power_and_sum)[(512,)](A, OUT, 7)
+        self.assertNotIn("expanded pow", "".join(log.output))
+        # The library's pow, now inlined, has a NaN with a payload.
+        self.assertIn("done: variant", log.output[-1])
 
 
 unittest.main()
