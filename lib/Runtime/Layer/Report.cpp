@@ -13,7 +13,12 @@ using namespace gpuidx::layer;
 
 namespace {
 struct Notes {
-  std::unordered_map<Owner, std::string> Images;
+  struct Image {
+    std::string Says;
+    /// Taichi asks for a kernel before each launch.
+    std::set<std::string, std::less<>> Noted;
+  };
+  std::unordered_map<Owner, Image> Images;
   /// The kernels without variants, by the reason.
   std::map<std::string, std::set<std::string>> Unplanned;
 };
@@ -30,7 +35,7 @@ void layer::noteImage(Owner Image, std::string Says) try {
   if (Says.empty())
     notes().Images.erase(Image);
   else
-    notes().Images[Image] = std::move(Says);
+    notes().Images[Image] = {std::move(Says)};
 } catch (const std::bad_alloc &) {
   return;
 }
@@ -59,10 +64,15 @@ static std::string reasonIn(const std::string &Says,
 }
 
 void layer::noteUnplanned(Owner Image, const char *Kernel) try {
-  const std::string Name = demangled(Kernel);
   auto Guard = lockTables();
-  if (auto Says = notes().Images.find(Image); Says != notes().Images.end())
-    notes().Unplanned[reasonIn(Says->second, Name)].insert(withoutTags(Name));
+  auto Found = notes().Images.find(Image);
+  if (Found == notes().Images.end() ||
+      Found->second.Noted.count(std::string_view(Kernel)))
+    return;
+  Found->second.Noted.insert(Kernel);
+  const std::string Name = demangled(Kernel);
+  notes().Unplanned[reasonIn(Found->second.Says, Name)].insert(
+      withoutTags(Name));
 } catch (const std::bad_alloc &) {
   return;
 }
