@@ -196,7 +196,7 @@ Value *Operation::test() {
 }
 
 Value *Operation::floats() {
-  bool Saturates = take("sat");
+  const bool Saturates = take("sat"), KeepsNaN = take("NaN");
   std::string Stem = (is_contained({"min", "max", "abs"}, Name) ? "f" : "") +
                      (Name == "mad" ? "fma" : Name.str());
   SmallVector<Value *, 3> Args(Words);
@@ -206,6 +206,10 @@ Value *Operation::floats() {
     Stem += ("." + Modifier).str();
   llvm::Type *As = Type.Size == 4 ? B.getFloatTy() : B.getDoubleTy();
   Value *X = translatePTXFloat(T, {Stem, Args, As});
+  if (X && KeepsNaN)
+    X = B.CreateSelect(
+        B.CreateFCmpUNO(T.fromWord(Words[0], As), T.fromWord(Words.back(), As)),
+        B.getInt64(Type.fromDouble(NAN)), T.toWord(X));
   return X && Saturates ? translatePTXFloat(T, {"saturate", X, As}) : X;
 }
 

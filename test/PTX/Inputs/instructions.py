@@ -65,7 +65,7 @@ cvt.<rn|rz><.relu|.satfinite>.<f16|bf16>.f32 D T
 cvt.rn<|.relu>.<f16x2|bf16x2>.f32 D T T
 <add|sub|mul><|.rn|.rz>.<f32|ftz.f32|sat.f32|f64> T T T
 <fma|mad>.<rn|rm>.<f32|ftz.f32|ftz.sat.f32|f64> T T T T
-<min|max>.<f32|ftz.f32> T T T
+<min|max>.<f32|ftz.f32|NaN.f32|ftz.NaN.f32> T T T
 copysign.<f32|f64> T T T
 <neg|abs>.<f32|ftz.f32|f64|f16|f16x2|bf16> T T
 <add|sub|mul>.<f16|f16x2|bf16|bf16x2> T T T
