@@ -25,9 +25,9 @@
 
 ; Names are not types or constants.
 ; CHECK: fadd float %double, 0x3FB99999A0000000
-; CHECK: fmul float %f0x3F800001, %
+; CHECK: fdiv float %f0x3F800001, %
 define float @names(float %double, float %f0x3F800001) {
   %sum = fadd float %double, 1.000000e-01 ; double
-  %product = fmul float %f0x3F800001, %sum
-  ret float %product
+  %quotient = fdiv float %f0x3F800001, %sum
+  ret float %quotient
 }
