@@ -43,6 +43,8 @@ PATH="$work/a {target}/gpuidx/bin:$PATH" "${load[@]}" >loaded.txt
 grep "^$version (LLVM 22" loaded.txt
 grep -F "$prefix/lib/libgpuidx_compile" loaded.txt
 GPUIDX_LIBRARY_DIR="a {target}/gpuidx/lib" "${load[@]}" | grep -F '{target}/gpuidx/lib/libgpuidx_compile'
+python -c 'import gpuidx; gpuidx.enable(); print(open("/proc/self/maps").read())' |
+  grep -F "$prefix/lib/gpuidx/libgpuidx_exec.so"
 
 # Each command has its own flags and no other's.
 for folder in "$environment/bin" "a {target}/bin"; do
