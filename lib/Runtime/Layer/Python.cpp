@@ -32,11 +32,12 @@ static const char *answer(size_t *Size, Callable Make) {
 /// names have one of the Parts, a list that ends in null, may have looked
 /// functions up already.
 EXPORT void gpuidx_layer_attach(const char *const *Parts) try {
+  const std::vector<Hooked> Functions = hookedFunctions();
   for (const std::string &Library : loadedLibraries()) {
     rebind(Library);
     for (const char *const *Part = Parts; *Part; ++Part)
       if (Library.find(*Part, Library.rfind('/') + 1) != std::string::npos)
-        rebindVariables(Library);
+        rebindVariables(Library, Functions);
   }
 } catch (const std::bad_alloc &) {
   logOriginals("out of memory");

@@ -198,9 +198,9 @@ void layer::rebind(const std::string &Library) {
   rebind(loaded(Library.c_str()).get());
 }
 
-void layer::rebindVariables(const std::string &Library) {
+void layer::rebindVariables(const std::string &Library,
+                            const std::vector<Hooked> &Functions) {
   const Opened Kept = loaded(Library.c_str());
-  const std::vector<Hooked> Functions = hookedFunctions();
   if (Image Own(Kept.get()); Own && !Functions.empty())
     Own.rebindVariables(Functions);
 }

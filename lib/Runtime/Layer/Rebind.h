@@ -3,6 +3,7 @@
 #ifndef GPUIDX_LIB_RUNTIME_LAYER_REBIND_H
 #define GPUIDX_LIB_RUNTIME_LAYER_REBIND_H
 
+#include "Hooks.h"
 #include "Symbols.h"
 
 namespace gpuidx::layer {
@@ -14,9 +15,10 @@ void rebind(void *Library);
 /// The same for a loaded library by its name; "" is the program.
 void rebind(const std::string &Library);
 
-/// Gives hooks to a library that has looked functions up, and keeps them in its
+/// Gives hooks to a library that has looked Functions up, and keeps them in its
 /// static variables.
-void rebindVariables(const std::string &Library);
+void rebindVariables(const std::string &Library,
+                     const std::vector<Hooked> &Functions);
 
 } // namespace gpuidx::layer
 
