@@ -54,6 +54,10 @@ static void count(PlannedKernel &K, const Circumstances &C, const char *What,
 
 using Description = std::pair<std::string, std::string>;
 
+static Description describeOriginal(const char *Reason) {
+  return {std::string("the original: ") + Reason, ""};
+}
+
 /// As the compiler's report has it: without its kernel, and without its hash.
 static std::string shortName(const std::string &Variant) {
   const std::string_view Infix = plan::VariantInfix;
@@ -70,7 +74,7 @@ static Description describeChoice(const gpuidx_kernel &Chooser,
   if (Chosen.variant != plan::Original)
     return {"variant " + shortName(Chosen.name), ""};
   if (const char *Reason = WhyOverruled ? WhyOverruled : Chooser.obstacle(Args))
-    return {std::string("the original: ") + Reason, ""};
+    return describeOriginal(Reason);
   std::string Example;
   for (const auto &[Name, Reason] :
        plan::explain(Chooser.Source, Args, Given).Refusals)
@@ -192,18 +196,14 @@ Status launch::route(const Vendor &V, const Request &Original,
   if (!K)
     return launchUnplanned(Original, Launch);
   auto FallBack = [&](const char *Reason) {
-    const bool IsDeferred = Reason == Deferred;
-    const Status Failure = IsDeferred
-                               ? recordOriginal(*K, Original, Launch)
-                               : launchOriginal(*K, Reason, Original, Launch);
-    if (V.KeepsTally && !Failure && !IsDeferred)
-      count(*K, C, Reason, [&] {
-        return Description{std::string("the original: ") + Reason, ""};
-      });
+    const Status Failure = launchOriginal(*K, Reason, Original, Launch);
+    if (V.KeepsTally && !Failure)
+      count(*K, C, Reason, [&] { return describeOriginal(Reason); });
     return Failure;
   };
   if (const char *Reason = obstacle(V, *K, C))
-    return FallBack(Reason);
+    return Reason == Deferred ? recordOriginal(*K, Original, Launch)
+                              : FallBack(Reason);
   ImagePlan *Image = K->planFor(V, C.On);
   DevicePlan *Plan = Image ? Image->get(V.Devices(V).find(V, C.On)) : nullptr;
   if (!Plan)
