@@ -60,10 +60,10 @@ def _assemble(
     elif _stages.with_pow and _stages.ir == ir:
         # Triton's optimizer also expands what only its own LLVM knows.
         with contextlib.suppress(CompileError):
-            early = backend.compile([_stages.with_pow], arch, flags, plan)
-            expands = any((r["kind"], r["pass"]) == ("done", "gpuidx-pow") for r in remarks(early))
-            if expands and _fuses_plainly(_stages.with_pow, arch, flags):
-                outcome = judge(name, early)
+            if _fuses_plainly(_stages.with_pow, arch, flags):
+                early = backend.compile([_stages.with_pow], arch, flags, plan)
+                if any((r["kind"], r["pass"]) == ("done", "gpuidx-pow") for r in remarks(early)):
+                    outcome = judge(name, early)
     if not outcome or not outcome.code:
         outcome = backend.assemble(name, [ir], arch, flags, plan)
     if outcome.code:
