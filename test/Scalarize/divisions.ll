@@ -7,7 +7,9 @@
 ; A kernel whose own indices must stay, for its registers, still has them split in its variants.
 ; RUN: sed -E 's/^(define.*@pair.*) \{/\1 "gpuidx-keep-indices" {/' %s > %t.ll
 ; RUN: gpuidx-opt %t.ll --plan=%t.plan | FileCheck %s --check-prefix=KEPT
-; RUN: gpuidx-run %t.ll --device=cpu --kernel=pair --grid=3 --block=32 --arg=buf:i64:192 --arg=i64:7 --arg=i64:5
+; DEFINE: %{kept} = gpuidx-run %t.ll --device=cpu --kernel=pair --grid=3 --block=32 --arg=buf:i64:192
+; RUN: %{kept} --arg=i64:7 --arg=i64:5
+; RUN: %{kept} --arg=i64:-7 --arg=i64:5000000000
 ; KEPT-LABEL: define {{.*}}@pair(
 ; KEPT:       sdiv <2 x i64>
 ; KEPT-LABEL: define {{.*}}@pair__gpuidx_narrow_{{[0-9a-f]+}}(
