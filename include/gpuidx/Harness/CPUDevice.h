@@ -1,4 +1,4 @@
-//===- CPUDevice.h - Run NVPTX, AMDGPU and AIR IR on the host ---*- C++ -*-===//
+//===- CPUDevice.h - Run a GPU kernel's IR on the host ----------*- C++ -*-===//
 
 #ifndef GPUIDX_HARNESS_CPUDEVICE_H
 #define GPUIDX_HARNESS_CPUDEVICE_H

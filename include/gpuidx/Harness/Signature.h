@@ -20,7 +20,7 @@ class Type;
 
 namespace gpuidx::harness {
 
-enum class Family { NVPTX, AMDGPU, AIR };
+enum class Family { NVPTX, AMDGPU, AIR, SPIRV };
 llvm::Expected<Family> familyOf(const llvm::Module &M);
 
 constexpr unsigned SharedSpace = 3;

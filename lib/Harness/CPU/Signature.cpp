@@ -20,8 +20,12 @@ Expected<Family> harness::familyOf(const Module &M) {
     return Family::AMDGPU;
   if (T.getArch() == Triple::nvptx64)
     return Family::NVPTX;
+  if (is_contained({Triple::spirv64, Triple::spir64}, T.getArch()) &&
+      T.getOS() != Triple::Vulkan && T.getVendor() != Triple::AMD)
+    return Family::SPIRV;
   return createStringError("the target '" + T.str() +
-                           "' is not 64-bit NVPTX, AMDGPU or AIR");
+                           "' is not 64-bit NVPTX, AMDGPU, AIR or OpenCL's "
+                           "SPIR-V");
 }
 
 /// The entries of the named list whose first operand is F.
@@ -62,6 +66,7 @@ static bool isKernel(const Function &F) {
   return !F.isDeclaration() &&
          (F.getCallingConv() == CallingConv::PTX_Kernel ||
           F.getCallingConv() == CallingConv::AMDGPU_KERNEL ||
+          F.getCallingConv() == CallingConv::SPIR_KERNEL ||
           nvvmAnnotation(F, "kernel") || !entriesFor(F, "air.kernel").empty());
 }
 
@@ -199,8 +204,9 @@ static std::optional<Dim3> requiredBlock(const Function &F) {
   return Size;
 }
 
-static uint64_t maxThreads(const Function &F) {
-  constexpr uint64_t Hardware = 1024;
+static uint64_t maxThreads(const Function &F, Family Target) {
+  // OpenCL sets no limit, and drivers for CPUs allow the most.
+  const uint64_t Hardware = Target == Family::SPIRV ? 8192 : 1024;
   uint64_t Bound = Hardware;
   if (std::optional<Dim3> Size = nvvmBound(F, "maxntid"))
     Bound = volume(*Size);
@@ -217,14 +223,16 @@ Error harness::checkGeometry(const Function &Kernel, const Dim3 &Grid,
   Expected<Family> Target = familyOf(*Kernel.getParent());
   if (!Target)
     return Target.takeError();
-  if (volume(Block) > maxThreads(Kernel))
+  if (uint64_t Most = maxThreads(Kernel, *Target); volume(Block) > Most)
     return createStringError("the block has " + Twine(volume(Block)) +
                              " threads, but kernel '" + Kernel.getName() +
-                             "' allows at most " + Twine(maxThreads(Kernel)));
+                             "' allows at most " + Twine(Most));
   if (std::optional<Dim3> Size = requiredBlock(Kernel); Size && *Size != Block)
     return createStringError("the block is " + formatDim3(Block) +
                              ", but kernel '" + Kernel.getName() +
                              "' requires " + formatDim3(*Size));
+  if (*Target == Family::SPIRV)
+    return Error::success();
   bool IsCuda = *Target == Family::NVPTX;
   if (IsCuda && Block[2] > 64)
     return createStringError("the block has " + Twine(Block[2]) +
@@ -273,6 +281,8 @@ static std::string objection(const Parameter &P, const harness::Argument &A,
     return !A.IsStruct && A.Fields.front().Kind == Field::Integer
                ? ""
                : "must be an integer: the bytes of shared memory";
+  if (P.Type->isTargetExtTy())
+    return "cannot be given: images and samplers are not supported";
   if (P.Kind == Parameter::AIRBuffer)
     return A.isPointer() || A.Bytes.size() >= P.ElementSize
                ? ""
