@@ -2,7 +2,7 @@
 // grain must not leave half of them idle.
 #include "common.h"
 
-KERNEL strided_axpy(float *y, const float *x, float a, i64 n) {
+KERNEL strided_axpy(GLOBAL float *y, GLOBAL const float *x, float a, i64 n) {
   for (i64 i = globalId(); i < n; i += gridSize())
     y[i] += a * x[i];
 }

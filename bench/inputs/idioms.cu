@@ -3,8 +3,8 @@
 
 // Remainders written as subtractions, products of extents as divisors, and
 // strides in bytes.
-KERNEL subtracted(char *dst, const char *src, i64 n, i64 w, i64 h, i64 d,
-                  i64 s0, i64 s1, i64 s2, i64 s3) {
+KERNEL subtracted(GLOBAL char *dst, GLOBAL const char *src, i64 n, i64 w, i64 h,
+                  i64 d, i64 s0, i64 s1, i64 s2, i64 s3) {
   i64 t = globalId();
   if (t >= n)
     return;
@@ -30,9 +30,10 @@ template <class U> INLINE i64 offsetOf(U flat, const Layout &l) {
   }
   return at + flat * l.stride[0];
 }
-KERNEL own_fast_paths(float *out, const float *in, i64 n, Layout l) {
+KERNEL own_fast_paths(GLOBAL float *out, GLOBAL const float *in, i64 n,
+                      Layout l) {
   for (i64 t = globalId(); t < n; t += gridSize())
-    out[t] = in[n > 1ll << 31 ? offsetOf<u64>(t, l) : offsetOf<u32>(t, l)];
+    out[t] = in[n > i64(1) << 31 ? offsetOf<u64>(t, l) : offsetOf<u32>(t, l)];
 }
 
 // The divisions are in a function that is not inlined.
@@ -40,8 +41,8 @@ static __device__ __attribute__((noinline)) i64 locate(i64 t, i64 w, i64 h,
                                                        i64 sx, i64 sy, i64 sz) {
   return t % w * sx + t / w % h * sy + t / w / h * sz;
 }
-KERNEL out_of_line(float *out, const float *in, i64 n, i64 w, i64 h, i64 sx,
-                   i64 sy, i64 sz) {
+KERNEL out_of_line(GLOBAL float *out, GLOBAL const float *in, i64 n, i64 w,
+                   i64 h, i64 sx, i64 sy, i64 sz) {
   i64 t = globalId();
   if (t < n)
     out[t] = in[locate(t, w, h, sx, sy, sz)];
@@ -50,7 +51,7 @@ KERNEL out_of_line(float *out, const float *in, i64 n, i64 w, i64 h, i64 sx,
 // Half precision, which the CUDA toolkit's headers convert with inline
 // assembly.
 INLINE float widen(unsigned short bits) {
-#ifdef __HIP__
+#if defined(__HIP__) || defined(__OPENCL_CPP_VERSION__)
   return __builtin_bit_cast(_Float16, bits);
 #else
   float v;
@@ -58,8 +59,8 @@ INLINE float widen(unsigned short bits) {
   return v;
 #endif
 }
-KERNEL widen_half(float *out, const unsigned short *in, i64 n, i64 w,
-                  i64 pitch) {
+KERNEL widen_half(GLOBAL float *out, GLOBAL const unsigned short *in, i64 n,
+                  i64 w, i64 pitch) {
   i64 t = globalId();
   if (t >= n)
     return;

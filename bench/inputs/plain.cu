@@ -3,7 +3,7 @@
 #include "common.h"
 
 // A thread walks down a column of a strided matrix.
-KERNEL column_sum(float *out, const float *in, i64 rows, i64 cols,
+KERNEL column_sum(GLOBAL float *out, GLOBAL const float *in, i64 rows, i64 cols,
                   i64 rowStride, i64 colStride) {
   i64 col = globalId();
   if (col >= cols)
@@ -15,8 +15,8 @@ KERNEL column_sum(float *out, const float *in, i64 rows, i64 cols,
 }
 
 // A border of zeros around a matrix, on a 2-D grid.
-KERNEL pad_2d(float *out, const float *in, i64 w, i64 h, i64 left, i64 top,
-              i64 inW, i64 inH) {
+KERNEL pad_2d(GLOBAL float *out, GLOBAL const float *in, i64 w, i64 h, i64 left,
+              i64 top, i64 inW, i64 inH) {
   i64 x = globalId(), y = (i64)blockIdx.y * blockDim.y + threadIdx.y;
   if (x >= w || y >= h)
     return;

@@ -6,7 +6,8 @@ INLINE int imin(int a, int b) { return a < b ? a : b; }
 INLINE int imax(int a, int b) { return a > b ? a : b; }
 
 // A neighbour wraps with %, though it is at most one period out.
-KERNEL periodic_a(float *out, const float *in, int n, int w, int h) {
+KERNEL periodic_a(GLOBAL float *out, GLOBAL const float *in, int n, int w,
+                  int h) {
   int t = id32();
   if (t >= n)
     return;
@@ -14,8 +15,8 @@ KERNEL periodic_a(float *out, const float *in, int n, int w, int h) {
   out[t] = (in[y * w + (x + 1) % w] - in[y * w + (x - 1 + w) % w]) +
            (in[(y + 1) % h * w + x] - in[(y - 1 + h) % h * w + x]);
 }
-KERNEL periodic_a_tuned(float *out, const float *in, u32 quads, Divisor w,
-                        u32 h) {
+KERNEL periodic_a_tuned(GLOBAL float *out, GLOBAL const float *in, u32 quads,
+                        Divisor w, u32 h) {
   u32 t = id32();
   if (t >= quads)
     return;
@@ -32,8 +33,8 @@ KERNEL periodic_a_tuned(float *out, const float *in, u32 quads, Divisor w,
 }
 
 // Short loops whose bounds are clamped launch values.
-KERNEL window_a(float *out, const float *in, int n, int w, int h, int side,
-                int step, int margin, int inW, int inH) {
+KERNEL window_a(GLOBAL float *out, GLOBAL const float *in, int n, int w, int h,
+                int side, int step, int margin, int inW, int inH) {
   int t = id32();
   if (t >= n)
     return;
@@ -45,8 +46,9 @@ KERNEL window_a(float *out, const float *in, int n, int w, int h, int side,
       sum += plane[y * inW + x];
   out[t] = sum;
 }
-KERNEL window_a_tuned(float *out, const float *in, u32 n, Divisor w, Divisor h,
-                      u32 step, u32 margin, u32 inW, u32 inH) {
+KERNEL window_a_tuned(GLOBAL float *out, GLOBAL const float *in, u32 n,
+                      Divisor w, Divisor h, u32 step, u32 margin, u32 inW,
+                      u32 inH) {
   u32 t = id32();
   if (t >= n)
     return;
@@ -63,13 +65,13 @@ KERNEL window_a_tuned(float *out, const float *in, u32 n, Divisor w, Divisor h,
 }
 
 // A block owns a row, and its threads stride along it.
-KERNEL rowloop_a(float *out, const float *in, i64 len, i64 inPitch,
-                 i64 outPitch) {
+KERNEL rowloop_a(GLOBAL float *out, GLOBAL const float *in, i64 len,
+                 i64 inPitch, i64 outPitch) {
   for (i64 x = threadIdx.x; x < len; x += blockDim.x)
     out[blockIdx.x * outPitch + x] = 3.f * in[blockIdx.x * inPitch + x];
 }
-KERNEL rowloop_a_tuned(float *out, const float *in, u32 len, u32 inPitch,
-                       u32 outPitch) {
+KERNEL rowloop_a_tuned(GLOBAL float *out, GLOBAL const float *in, u32 len,
+                       u32 inPitch, u32 outPitch) {
 #pragma unroll 1
   for (u32 x = 4 * threadIdx.x; x < len; x += 4 * blockDim.x) {
     F4 q = load4(in + (blockIdx.x * inPitch + x));
@@ -81,8 +83,8 @@ KERNEL rowloop_a_tuned(float *out, const float *in, u32 len, u32 inPitch,
 
 // A grid-stride loop over y or z that runs once, because the grid covers the
 // extent.
-KERNEL onceloop_a(float *out, const float *in, i64 w, i64 h, i64 planes,
-                  i64 group) {
+KERNEL onceloop_a(GLOBAL float *out, GLOBAL const float *in, i64 w, i64 h,
+                  i64 planes, i64 group) {
   i64 x = id32();
   if (x >= w)
     return;
@@ -90,7 +92,7 @@ KERNEL onceloop_a(float *out, const float *in, i64 w, i64 h, i64 planes,
     for (i64 y = blockIdx.y; y < h; y += gridDim.y)
       out[(p * h + y) * w + x] = in[(p / group * h + y) * w + x];
 }
-KERNEL onceloop_a_tuned(float *out, const float *in, u32 w, u32 h,
+KERNEL onceloop_a_tuned(GLOBAL float *out, GLOBAL const float *in, u32 w, u32 h,
                         Divisor group) {
   if (u32 x = 4 * id32(); x < w)
     store4(out + ((blockIdx.z * h + blockIdx.y) * w + x),
@@ -98,16 +100,17 @@ KERNEL onceloop_a_tuned(float *out, const float *in, u32 w, u32 h,
 }
 
 // A coordinate goes through a float division by a launch value.
-KERNEL floatscale_a(float *out, const float *in, int n, int w, int h, int inW,
-                    int inH, float zoomX, float zoomY) {
+KERNEL floatscale_a(GLOBAL float *out, GLOBAL const float *in, int n, int w,
+                    int h, int inW, int inH, float zoomX, float zoomY) {
   int t = id32();
   if (t >= n)
     return;
   int x = int(t % w / zoomX), y = int(t / w % h / zoomY);
   out[t] = in[(t / w / h * inH + y) * inW + x];
 }
-KERNEL floatscale_a_tuned(float *out, const float *in, u32 n, Divisor w,
-                          Divisor h, u32 inW, u32 inH, float invX, float invY) {
+KERNEL floatscale_a_tuned(GLOBAL float *out, GLOBAL const float *in, u32 n,
+                          Divisor w, Divisor h, u32 inW, u32 inH, float invX,
+                          float invY) {
   u32 t = id32(); // exact, since both zooms are powers of two
   if (t >= n)
     return;
@@ -117,6 +120,7 @@ KERNEL floatscale_a_tuned(float *out, const float *in, u32 n, Divisor w,
 }
 
 // An atomic that is not the end of a reduction.
+#ifndef __OPENCL_CPP_VERSION__ // which has no atomic sum of floats
 #ifdef __HIP__
 INLINE void addTo(float *p, float v) {
   __scoped_atomic_fetch_add(p, v, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
@@ -124,15 +128,18 @@ INLINE void addTo(float *p, float v) {
 #else
 INLINE void addTo(float *p, float v) { atomicAdd(p, v); }
 #endif
-KERNEL scatter_a(float *sums, const float *in, int n, int len, int period) {
+KERNEL scatter_a(GLOBAL float *sums, GLOBAL const float *in, int n, int len,
+                 int period) {
   int t = id32();
   if (t < n)
     addTo(sums + t / len % period * len + t % len, in[t]);
 }
+#endif
 
 // A divisibility test of a loop-dependent value in the inner loop.
-KERNEL stridetest_a(float *out, const float *in, const float *taps, int n,
-                    int len, int count, int up, int inLen) {
+KERNEL stridetest_a(GLOBAL float *out, GLOBAL const float *in,
+                    GLOBAL const float *taps, int n, int len, int count, int up,
+                    int inLen) {
   int t = id32();
   if (t >= n)
     return;
@@ -144,8 +151,9 @@ KERNEL stridetest_a(float *out, const float *in, const float *taps, int n,
   }
   out[t] = sum;
 }
-KERNEL stridetest_a_tuned(float *out, const float *in, const float *taps, u32 n,
-                          Divisor len, int count, Divisor up, int inLen) {
+KERNEL stridetest_a_tuned(GLOBAL float *out, GLOBAL const float *in,
+                          GLOBAL const float *taps, u32 n, Divisor len,
+                          int count, Divisor up, int inLen) {
   u32 t = id32();
   if (t >= n)
     return;
@@ -160,16 +168,17 @@ KERNEL stridetest_a_tuned(float *out, const float *in, const float *taps, u32 n,
 }
 
 // The block is less than a warp wide in x.
-KERNEL narrowblock_a(float *out, const float *in, int w, int h, int inPitch,
-                     int step) {
+KERNEL narrowblock_a(GLOBAL float *out, GLOBAL const float *in, int w, int h,
+                     int inPitch, int step) {
   int x = id32(), y = blockIdx.y * blockDim.y + threadIdx.y;
   if (x < w && y < h)
     out[y * w + x] = in[y * step * inPitch + x * step];
 }
 
 // A dividend that is nearly always negative.
-KERNEL signguess_a(float *out, const float *in, const float *taps, int n, int w,
-                   int h, int side, int gap, int margin) {
+KERNEL signguess_a(GLOBAL float *out, GLOBAL const float *in,
+                   GLOBAL const float *taps, int n, int w, int h, int side,
+                   int gap, int margin) {
   int t = id32();
   if (t >= n)
     return;
@@ -188,8 +197,9 @@ KERNEL signguess_a(float *out, const float *in, const float *taps, int n, int w,
 
 // Loops that differ between neighbouring threads, so a grain costs registers
 // and saves little.
-KERNEL grainloss_a(float *out, const float *in, const float *taps, int n, int w,
-                   int h, int side, int gap, int margin, int hop) {
+KERNEL grainloss_a(GLOBAL float *out, GLOBAL const float *in,
+                   GLOBAL const float *taps, int n, int w, int h, int side,
+                   int gap, int margin, int hop) {
   int t = id32();
   if (t >= n)
     return;
@@ -207,9 +217,9 @@ KERNEL grainloss_a(float *out, const float *in, const float *taps, int n, int w,
 }
 
 // 64-bit loop bounds that come from a division whose dividend may be negative.
-KERNEL wideloop_a(float *out, const float *in, const float *taps, i64 n,
-                  i64 len, i64 inLen, i64 count, i64 hop, i64 gap, i64 margin,
-                  i64 tracks) {
+KERNEL wideloop_a(GLOBAL float *out, GLOBAL const float *in,
+                  GLOBAL const float *taps, i64 n, i64 len, i64 inLen,
+                  i64 count, i64 hop, i64 gap, i64 margin, i64 tracks) {
   i64 t = globalId();
   if (t >= n)
     return;
@@ -223,9 +233,9 @@ KERNEL wideloop_a(float *out, const float *in, const float *taps, i64 n,
   out[t] = sum;
 }
 
-KERNEL wideloop_a_tuned(float *out, const float *in, const float *taps, u32 n,
-                        Divisor len, u32 inLen, u32 hop, u32 margin,
-                        u32 tracks) {
+KERNEL wideloop_a_tuned(GLOBAL float *out, GLOBAL const float *in,
+                        GLOBAL const float *taps, u32 n, Divisor len, u32 inLen,
+                        u32 hop, u32 margin, u32 tracks) {
   u32 t = id32(); // count == 3 and gap == 1
   if (t >= n)
     return;
@@ -240,8 +250,9 @@ KERNEL wideloop_a_tuned(float *out, const float *in, const float *taps, u32 n,
 }
 
 // Nested loops that are close to a step in occupancy.
-KERNEL registers_a(float *out, const float *in, const float *gain, i64 n, i64 w,
-                   i64 h, i64 d, i64 c, i64 pitch, i64 reach) {
+KERNEL registers_a(GLOBAL float *out, GLOBAL const float *in,
+                   GLOBAL const float *gain, i64 n, i64 w, i64 h, i64 d, i64 c,
+                   i64 pitch, i64 reach) {
   for (i64 t = id32(); t < n; t += gridDim.x * blockDim.x) {
     i64 x = t % w, y = t / w % h, z = t / (w * h) % d, k = t / (w * h * d) % c,
         v = t / (w * h * d * c);
@@ -285,15 +296,16 @@ INLINE void nested(float *__restrict__ out, const float *__restrict__ in,
     out[at(k)] = own - total * in[at(k)];
   }
 }
-KERNEL spill_a(float *__restrict__ out, const float *__restrict__ in,
-               const float *__restrict__ gain, i64 n, i64 w, i64 h, i64 d,
-               i64 c, i64 pitch, i64 span, float bias) {
+KERNEL spill_a(GLOBAL float *__restrict__ out,
+               GLOBAL const float *__restrict__ in,
+               GLOBAL const float *__restrict__ gain, i64 n, i64 w, i64 h,
+               i64 d, i64 c, i64 pitch, i64 span, float bias) {
   nested<2, false>(out, in, gain, n, w, h, d, c, pitch, span, bias);
 }
 
 // A dividend that may be negative, and is not in an ordinary launch.
-KERNEL refused_a(float *out, const float *patch, i64 n, i64 origin, i64 slab,
-                 i64 pitch, i64 w, i64 h) {
+KERNEL refused_a(GLOBAL float *out, GLOBAL const float *patch, i64 n,
+                 i64 origin, i64 slab, i64 pitch, i64 w, i64 h) {
   i64 t = globalId();
   if (t >= n)
     return;
@@ -303,8 +315,10 @@ KERNEL refused_a(float *out, const float *patch, i64 n, i64 origin, i64 slab,
 }
 
 // Divisions in a branch that a flag turns off.
-KERNEL coldguard_a(float *out, const float *in, int w, int h, int inW, int inH,
-                   int margin, i64 xStep, i64 yStep, bool wrap) {
+#ifndef __OPENCL_CPP_VERSION__ // where a kernel takes no bool
+KERNEL coldguard_a(GLOBAL float *out, GLOBAL const float *in, int w, int h,
+                   int inW, int inH, int margin, i64 xStep, i64 yStep,
+                   bool wrap) {
   int x = id32(), y = blockIdx.y;
   if (x >= w || y >= h)
     return;
@@ -316,9 +330,10 @@ KERNEL coldguard_a(float *out, const float *in, int w, int h, int inW, int inH,
   else
     out[y * w + x] = 0.f;
 }
+#endif
 
 // Streaming loads, which the CUDA toolkit's headers write as volatile asm.
-#ifdef __HIP__
+#if defined(__HIP__) || defined(__OPENCL_CPP_VERSION__)
 INLINE float loadOnce(const float *p) { return __builtin_nontemporal_load(p); }
 INLINE F4 load4Once(const float *p) {
   using Vector = float __attribute__((ext_vector_type(4)));
@@ -339,13 +354,14 @@ INLINE F4 load4Once(const float *p) {
   return q;
 }
 #endif
-KERNEL cachehint_a(float *out, const float *in, int n, int w, int pitch) {
+KERNEL cachehint_a(GLOBAL float *out, GLOBAL const float *in, int n, int w,
+                   int pitch) {
   int t = id32();
   if (t < n)
     out[t] = 2.f * loadOnce(in + t / w * pitch + t % w);
 }
-KERNEL cachehint_a_tuned(float *out, const float *in, u32 quads, Divisor w,
-                         u32 pitch) {
+KERNEL cachehint_a_tuned(GLOBAL float *out, GLOBAL const float *in, u32 quads,
+                         Divisor w, u32 pitch) {
   u32 t = id32();
   if (t >= quads)
     return;
@@ -358,14 +374,16 @@ KERNEL cachehint_a_tuned(float *out, const float *in, u32 quads, Divisor w,
 
 // libdevice's sinf and cosf keep a local array on their path for huge
 // arguments.
-KERNEL trig_a(float *out, const float *in, int n, int len, float rate) {
+KERNEL trig_a(GLOBAL float *out, GLOBAL const float *in, int n, int len,
+              float rate) {
   int t = id32();
   if (t < n)
     out[t] = in[t] * cosf(rate * (t % len));
 }
 
 // A powf whose exponent differs between threads.
-KERNEL powcall_a(float *out, const float *in, int n, int len, float decay) {
+KERNEL powcall_a(GLOBAL float *out, GLOBAL const float *in, int n, int len,
+                 float decay) {
   int t = id32();
   if (t < n)
     out[t] = in[t] * powf(decay, 0.5f * (t % len));

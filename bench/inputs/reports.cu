@@ -24,8 +24,8 @@ struct Add {
 
 // A 3-D view with an offset and signed strides. It may be reversed, or reach
 // past 2^31.
-KERNEL view(float *out, const float *in, i64 n, i64 start, Vec<i64, 3> shape,
-            Vec<i64, 3> strides) {
+KERNEL view(GLOBAL float *out, GLOBAL const float *in, i64 n, i64 start,
+            Vec<i64, 3> shape, Vec<i64, 3> strides) {
   i64 i = globalId();
   if (i >= n)
     return;
@@ -43,14 +43,14 @@ INLINE void viewHand(float *out, const float *in, u32 n, I start, Divisor d1,
   I c2 = split(rest, d2), c1 = split(rest, d1);
   out[i] = 2 * in[start + c2 * s.v[2] + c1 * s.v[1] + (I)rest * s.v[0]];
 }
-KERNEL view_hand(float *out, const float *in, u32 n, int start, Divisor d1,
-                 Divisor d2, Vec<int, 3> s) {
+KERNEL view_hand(GLOBAL float *out, GLOBAL const float *in, u32 n, int start,
+                 Divisor d1, Divisor d2, Vec<int, 3> s) {
   viewHand(out, in, n, start, d1, d2, s);
 }
 
 // RMS norm, a block for each row, one element at a time.
-KERNEL rmsnorm(float *out, const float *in, const float *gain, i64 pitch,
-               int cols) {
+KERNEL rmsnorm(GLOBAL float *out, GLOBAL const float *in,
+               GLOBAL const float *gain, i64 pitch, int cols) {
   __shared__ float pad[256];
   float sum = 0;
   for (int c = threadIdx.x; c < cols; c += blockDim.x) {
@@ -68,11 +68,11 @@ KERNEL rmsnorm(float *out, const float *in, const float *gain, i64 pitch,
 INLINE float activate(float x, float cube) {
   return 0.5f * x * (1 + tanhf(0.7978846f * (x + 0.044715f * cube)));
 }
-KERNEL gelu(float *out, const float *in, i64 n) {
+KERNEL gelu(GLOBAL float *out, GLOBAL const float *in, i64 n) {
   if (i64 i = globalId(); i < n)
     out[i] = activate(in[i], powf(in[i], 3.0f));
 }
-KERNEL gelu_hand(F4 *out, const F4 *in, u32 quads) {
+KERNEL gelu_hand(GLOBAL F4 *out, GLOBAL const F4 *in, u32 quads) {
   if (u32 i = id32(); i < quads) {
     F4 q = in[i];
     for (float &v : q.v)
@@ -86,7 +86,8 @@ struct Walk {
   i64 shape[6], a[6], b[6];
   int rank;
 };
-KERNEL anyrank(float *out, const float *a, const float *b, i64 n, Walk walk) {
+KERNEL anyrank(GLOBAL float *out, GLOBAL const float *a, GLOBAL const float *b,
+               i64 n, Walk walk) {
   for (i64 i = globalId(); i < n; i += gridSize()) {
     i64 rest = i, atA = 0, atB = 0;
     for (int d = walk.rank - 1; d >= 0; --d) {
@@ -96,8 +97,8 @@ KERNEL anyrank(float *out, const float *a, const float *b, i64 n, Walk walk) {
     out[i] = a[atA] * b[atB];
   }
 }
-KERNEL anyrank_hand(float *out, const float *a, const float *b, i64 n,
-                    Walk walk) {
+KERNEL anyrank_hand(GLOBAL float *out, GLOBAL const float *a,
+                    GLOBAL const float *b, i64 n, Walk walk) {
   for (i64 i = globalId(); i < n; i += gridSize()) {
     u32 rest = i;
     i64 atA = 0, atB = 0;
@@ -118,15 +119,16 @@ INLINE i64 floorMod(i64 a, i64 b) {
   i64 r = a % b;
   return r != 0 && (r < 0) != (b < 0) ? r + b : r;
 }
-KERNEL flip(float *out, const float *in, i64 n, i64 times, i64 rows, i64 cols) {
+KERNEL flip(GLOBAL float *out, GLOBAL const float *in, i64 n, i64 times,
+            i64 rows, i64 cols) {
   i64 i = globalId();
   if (i >= n)
     return;
   i64 flat = floorMod(floorDiv(-1 - i, times), rows * cols);
   out[i] = in[floorMod(flat, rows) * cols + floorDiv(flat, rows)];
 }
-KERNEL flip_hand(float *out, const float *in, u32 n, Divisor times,
-                 Divisor rows, u32 cols) {
+KERNEL flip_hand(GLOBAL float *out, GLOBAL const float *in, u32 n,
+                 Divisor times, Divisor rows, u32 cols) {
   u32 i = id32();
   if (i >= n)
     return;
@@ -152,17 +154,18 @@ INLINE void sweep(float *out, const float *t, const float *ci, I nx, I ny,
     out[at] = diffuse(t, ci, at, nx, nx * ny);
   }
 }
-KERNEL march(float *out, const float *t, const float *ci, i64 nx, i64 ny,
-             i64 nz) {
+KERNEL march(GLOBAL float *out, GLOBAL const float *t, GLOBAL const float *ci,
+             i64 nx, i64 ny, i64 nz) {
   sweep(out, t, ci, nx, ny, nz);
 }
-KERNEL march_hand(float *out, const float *t, const float *ci, int nx, int ny,
-                  int nz) {
+KERNEL march_hand(GLOBAL float *out, GLOBAL const float *t,
+                  GLOBAL const float *ci, int nx, int ny, int nz) {
   sweep(out, t, ci, nx, ny, nz);
 }
 
 // A partial reduction. The grid is divided among the outputs; each thread loops
 // first.
+#ifndef __OPENCL_CPP_VERSION__ // where only a kernel has local arrays
 template <class I>
 INLINE void fold(float *out, const float *in, I length, I outputs) {
   __shared__ float pad[256];
@@ -176,9 +179,12 @@ INLINE void fold(float *out, const float *in, I length, I outputs) {
   if (threadIdx.x == 0)
     out[part * outputs + which] = sum;
 }
-KERNEL partial(float *out, const float *in, i64 length, i64 outputs) {
+KERNEL partial(GLOBAL float *out, GLOBAL const float *in, i64 length,
+               i64 outputs) {
   fold(out, in, length, outputs);
 }
-KERNEL partial_hand(float *out, const float *in, int length, int outputs) {
+KERNEL partial_hand(GLOBAL float *out, GLOBAL const float *in, int length,
+                    int outputs) {
   fold(out, in, length, outputs);
 }
+#endif

@@ -2,7 +2,7 @@
 #include "gpu.h"
 
 #define COPY(Name, T)                                                          \
-  KERNEL Name(T *dst, const T *src, i64 n) {                                   \
+  KERNEL Name(GLOBAL T *dst, GLOBAL const T *src, i64 n) {                     \
     i64 i = globalId();                                                        \
     if (i < n)                                                                 \
       dst[i] = src[i];                                                         \
