@@ -2,6 +2,7 @@
 
 # ruff: noqa: F821
 
+import importlib.util
 import os
 import shutil
 import sys
@@ -78,6 +79,19 @@ if lit_config.params.get("rebuild"):
     config.available_features.add("rebuild")
 if shutil.which("opt-19", path=path) and shutil.which("opt-22", path=path):
     config.available_features.add("two-llvms")
+
+# The tests see PoCL and no other OpenCL driver.
+pocl = source / ".deps/opencl/etc/OpenCL/vendors"
+config.environment["OCL_ICD_VENDORS"] = f"{pocl}/"
+config.environment["POCL_CACHE_DIR"] = str(build / "pocl-cache")
+config.environment["PYOPENCL_NO_CACHE"] = "1"
+if pocl.is_dir():
+    config.available_features.add("opencl")
+    if importlib.util.find_spec("pyopencl"):
+        config.available_features.add("pyopencl")
+for tool in ("spirv-val", "llvm-spirv-19", "ocloc"):
+    if shutil.which(tool, path=path):
+        config.available_features.add(tool.removesuffix("-19"))
 
 # "%with-cuda-stand-in COMMAND" runs a command on the pretend GPU of test/StandIns.
 stand_ins = {"cuda": "libcuda.so.1", "hip": "libamdhip64.so", "metal": "libMetal.so"}

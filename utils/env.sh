@@ -3,7 +3,7 @@
 
 GPUIDX_ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 GPUIDX_DEPS=$GPUIDX_ROOT/.deps
-PATH=$GPUIDX_ROOT/build/bin:$GPUIDX_DEPS/venv/bin:$PATH:$GPUIDX_DEPS/conda/bin
+PATH=$GPUIDX_ROOT/build/bin:$GPUIDX_DEPS/venv/bin:$PATH:$GPUIDX_DEPS/conda/bin:$GPUIDX_DEPS/opencl/bin
 export PKG_CONFIG_PATH=$GPUIDX_ROOT/build/lib/pkgconfig${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}
 
 if [ -z "${HIP_DEVICE_LIB_PATH:-}" ] && [ -d "$GPUIDX_DEPS/conda/lib/amdgcn/bitcode" ]; then
@@ -17,4 +17,12 @@ fi
 if [ -n "${CUDA_PATH:-}" ]; then
   export CUDA_PATH
   PATH=$PATH:$CUDA_PATH/bin
+fi
+
+# OpenCL's loader reads one folder, so this one lists both PoCL and the machine's own drivers.
+if [ -z "${OCL_ICD_VENDORS:-}" ] && [ -d "$GPUIDX_DEPS/opencl/etc/OpenCL/vendors" ]; then
+  export OCL_ICD_VENDORS=$GPUIDX_DEPS/opencl/vendors/
+  mkdir -p "$OCL_ICD_VENDORS"
+  ln -sf ../etc/OpenCL/vendors/pocl.icd "${OCL_ICD_VENDORS}gpuidx-pocl.icd"
+  [ ! -d /etc/OpenCL/vendors ] || find /etc/OpenCL/vendors/ -name '*.icd' -exec ln -sft "$OCL_ICD_VENDORS" {} +
 fi

@@ -5,6 +5,7 @@
 # usage: utils/setup.sh GROUP...
 #   build    compilers, LLVM 22 and CMake
 #   test     lit and what the tests run
+#   opencl   PoCL, which runs OpenCL on the CPU, and the SPIR-V tools; part of test
 #   lint     the linters
 #   llvm-19  LLVM 19, beside 22
 #   frontends  numba-cuda, Triton, PyTorch, CuPy, Warp, Taichi and Julia, for their tests (7 GB)
@@ -34,22 +35,32 @@ install_python() {
     -r "$GPUIDX_ROOT/utils/requirements.txt"
 }
 
-# Debian 12 has none of these in a version that will do.
+# usage: install_conda FOLDER PACKAGES WHAT-IS-LOST-WITHOUT
 install_conda() {
-  local packages="rocm-device-libs=6.4.3 cuda-nvdisasm=13.0 llvm-tools-18=18.1.8"
-  local stamp=$GPUIDX_DEPS/conda/packages.txt
-  if [ -f "$stamp" ] && [ "$(cat "$stamp")" = "$packages" ]; then
+  local folder=$GPUIDX_DEPS/$1 packages=$2
+  if [ -f "$folder/packages.txt" ] && [ "$(cat "$folder/packages.txt")" = "$packages" ]; then
     return
   elif ! command -v micromamba >/dev/null; then
-    echo "setup: micromamba is not installed, so the tests that need ROCm's device libraries,"
-    echo "setup: nvdisasm or LLVM 18 are unsupported unless these are found elsewhere"
+    echo "setup: micromamba is not installed, so $3 must be found elsewhere"
     return
   fi
   echo "setup: installing $packages"
-  rm -rf "$GPUIDX_DEPS/conda"
+  rm -rf "$folder"
   # shellcheck disable=SC2086
-  micromamba create -qy -p "$GPUIDX_DEPS/conda" -c conda-forge $packages >/dev/null
-  echo "$packages" >"$stamp"
+  micromamba create -qy -p "$folder" -c conda-forge $packages >/dev/null
+  echo "$packages" >"$folder/packages.txt"
+}
+
+# Debian 12 has none of these in a version that will do.
+install_gpu_tools() {
+  install_conda conda "rocm-device-libs=6.4.3 cuda-nvdisasm=13.0 llvm-tools-18=18.1.8" \
+    "ROCm's device libraries, nvdisasm and LLVM 18"
+}
+
+# Debian 12's PoCL is built without SPIR-V.
+install_opencl() {
+  install_conda opencl "pocl-cpu=7.1 llvm-spirv-19 spirv-tools" \
+    "an OpenCL driver that takes SPIR-V, llvm-spirv and spirv-val"
 }
 
 install_frontends() {
@@ -122,7 +133,14 @@ for group in "${@:-build}"; do
     test)
       debian+=" python3-venv git ccache pkg-config file dpkg-dev z3 mlir-22-tools libmlir-22-dev"
       debian+=" libclang-rt-22-dev libamdhip64-dev libgtest-dev"
-      steps+=(install_python install_conda "$GPUIDX_ROOT/bench/libraries/fetch.sh")
+      debian+=" ocl-icd-opencl-dev opencl-c-headers"
+      # It has ocloc, Intel's offline compiler.
+      [ "$(dpkg --print-architecture)" != amd64 ] || debian+=" intel-opencl-icd"
+      steps+=(install_python install_gpu_tools install_opencl "$GPUIDX_ROOT/bench/libraries/fetch.sh")
+      ;;
+    opencl)
+      debian+=" ocl-icd-libopencl1"
+      steps+=(install_opencl)
       ;;
     lint)
       debian+=" python3-venv git clang-format-22 clang-tidy-22 shellcheck"
@@ -134,7 +152,7 @@ for group in "${@:-build}"; do
       steps+=(install_frontends)
       ;;
     *)
-      echo "setup: error: unknown group '$group'; expected build, test, lint, llvm-19 or frontends" >&2
+      echo "setup: error: unknown group '$group'; expected build, test, opencl, lint, llvm-19 or frontends" >&2
       exit 2
       ;;
   esac
