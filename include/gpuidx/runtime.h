@@ -57,6 +57,9 @@ typedef struct gpuidx_device {
   /** The memory's peak, as on a data sheet. If it is 0, the plan's figure is
    * scaled by the number of multiprocessors. */
   uint32_t gigabytes_per_second;
+  /** Not 0 for an OpenCL device of type CPU. `multiprocessors` are its cores.
+   */
+  uint32_t is_cpu;
 } gpuidx_device;
 
 /** Makes a plan that has the same kernels and variants, but chooses for

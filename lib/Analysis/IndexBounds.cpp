@@ -192,6 +192,9 @@ Bounds IndexAnalysis::rawBounds(Value *V, Place At) {
     // What a phi merges does not depend on where it is asked about.
     if (I && isa<PHINode>(I) && (At.Block != I->getParent() || At.Toward))
       B = rawBounds(V, I->getParent());
+    else if (std::optional<Builtin> Which = program().target().builtin(*V);
+             Which && Which->Loose && Which->What == Builtin::BlockSize)
+      B = Bounds{1, launchForm(program().size(*Which), 64)};
     else if (I)
       attempt([&] { return (B = operationBounds(*I, At)) && B->isValid(); });
 

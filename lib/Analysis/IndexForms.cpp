@@ -100,9 +100,16 @@ static Polynomial movedExtension(IndexAnalysis &Analysis, Instruction &I,
 Polynomial IndexAnalysis::computeForm(Value *V, unsigned Bits) {
   if (std::optional<NodeId> Id = node(V))
     return launchForm(*Id, Bits);
-  if (std::optional<Builtin> Which = program().target().builtin(*V))
-    if (!Which->isSize())
-      return Polynomial::variable(idAtom(*Which));
+  if (std::optional<Builtin> Which = program().target().builtin(*V);
+      Which && !Which->isSize()) {
+    Polynomial Id = Polynomial::variable(idAtom(*Which));
+    // A plan is only for launches without an offset.
+    if (!Which->Loose || G.onHost())
+      return Id;
+    return Id + launchForm(program().argument(LaunchProgram::HiddenParameter,
+                                              8 * uint64_t(Which->Dim), 64),
+                           Bits);
+  }
   auto *I = dyn_cast<Instruction>(V);
   if (!I || !DT.isReachableFromEntry(I->getParent()) || widthOf(V) == 1)
     return Polynomial::invalid();

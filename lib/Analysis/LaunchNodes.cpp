@@ -192,9 +192,11 @@ std::optional<NodeId> LaunchNodes::compute(const Value *V) {
     if (!OnHost || !Slice ||
         !(Ty->isPointerTy() || Ty->isFloatTy() || Ty->isDoubleTy()))
       return std::nullopt;
-    // For a pointer to shared memory the host passes a size, not an address.
+    // For a pointer to shared memory the host passes a size, and for OpenCL's
+    // buffers a handle.
     if (Ty->isPointerTy() &&
-        Ty->getPointerAddressSpace() == Target::SharedAddressSpace)
+        (Ty->getPointerAddressSpace() == Target::SharedAddressSpace ||
+         !Program.target().suppliedBytes(*Slice->Arg)))
       return std::nullopt;
     return leaf(V,
                 Slice->Arg->getParent()->getDataLayout().getTypeSizeInBits(Ty));

@@ -94,7 +94,7 @@ bool LaunchValues::loadsArgument(const Value *V) {
 
 bool LaunchValues::isUniformSize(const Value *V) const {
   std::optional<Builtin> Which = T.builtin(*V);
-  if (!Which || !Which->isSize())
+  if (!Which || !Which->isSize() || Which->Loose)
     return false;
   return Which->What != Builtin::BlockSize || !T.blockSizeMayVary() ||
          T.hasWholeBlocks(F);

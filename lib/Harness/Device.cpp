@@ -29,7 +29,7 @@ Dispatch harness::bind(const Launch &L, const Memory &Buffers) {
 
 Dispatch harness::bind(const Launch &L,
                        function_ref<uint64_t(unsigned)> Address) {
-  Dispatch D{L.Kernel, L.Grid, L.Block, L.SharedBytes, L.Blocks, {}};
+  Dispatch D{L.Kernel, L.Grid, L.Block, L.SharedBytes, L.Blocks, {}, L.OpenCL};
   for (const Argument &A : L.Arguments) {
     std::vector<uint8_t> Bytes = A.Bytes;
     for (const Argument::Field &F : A.Fields)

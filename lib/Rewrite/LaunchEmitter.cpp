@@ -30,9 +30,11 @@ Value *LaunchEmitter::read(Builtin Which) {
 
 Value *LaunchEmitter::loadArgument(IRBuilderBase &B, const plan::Node &N) {
   const Target &T = G.program().target();
+  if (N.A == LaunchProgram::HiddenParameter)
+    return T.readHidden(B, N.Immediate, N.Bits);
   const DataLayout &DL = Kernel.getDataLayout();
   Value *Whole = nullptr;
-  Align Aligned(8);
+  Align Aligned;
   NodeId Position = 0;
   for (Argument &A : Kernel.args())
     if (T.isSupplied(A) && Position++ == N.A) {
@@ -41,8 +43,6 @@ Value *LaunchEmitter::loadArgument(IRBuilderBase &B, const plan::Node &N) {
       // A launch supplies bits, so branching on them is never undefined.
       A.addAttr(Attribute::NoUndef);
     }
-  if (N.A == LaunchProgram::HiddenParameter)
-    Whole = T.hiddenArguments(B);
 
   if (Whole->getType()->isPointerTy()) {
     Value *At = B.CreateConstInBoundsGEP1_64(B.getInt8Ty(), Whole, N.Immediate);
@@ -165,8 +165,9 @@ Value *LaunchEmitter::emit(NodeId Id) {
       return LaunchNodes::placeholder(B, Id, N.Bits);
     });
   } else if (std::optional<Builtin> Size = G.program().sizeOf(Id)) {
-    Value *Narrow = read(*Size);
-    Result = atTop([&](IRBuilderBase &B) { return B.CreateZExt(Narrow, Ty); });
+    Result = atTop([&](IRBuilderBase &B) {
+      return G.program().target().readWide(B, *Size);
+    });
   } else {
     SmallVector<Value *, 3> In;
     for (NodeId Operand : G.program().operands(Id))

@@ -1,5 +1,5 @@
 # A folder each. If two claim a module, the later one has it: AIR may carry any triple.
-set(targets NVPTX AMDGPU AIR)
+set(targets NVPTX AMDGPU SPIRV AIR)
 
 gpuidx_add_library(GPUIdxTarget
   SOURCES

@@ -25,6 +25,9 @@ byLane(llvm::IRBuilderBase &B, llvm::ArrayRef<llvm::Value *> Vectors,
 llvm::SmallVector<llvm::MDNode *, 2> entriesOf(const llvm::Function &F,
                                                llvm::StringRef List);
 
+/// Whether A is `byval`, and its function never writes to it.
+bool isUnchangedCopy(const llvm::Argument &A);
+
 /// Lowers Limits.Block to a kernel's `reqd_work_group_size`.
 void applyRequiredSize(const llvm::Function &Kernel, LaunchLimits &Limits);
 

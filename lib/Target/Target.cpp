@@ -29,7 +29,10 @@ void Target::adjustPipelines(PassBuilder &PB) {
 
 uint64_t LaunchLimits::largest(Builtin Which) const {
   unsigned Dim = Which.Dim;
-  uint64_t Size = std::min(Global[Dim], Block[Dim] * Grid[Dim]);
+  if (Which.What == Builtin::GlobalId && Which.Loose)
+    return UINT64_MAX;
+  uint64_t Size =
+      std::min(Global[Dim], SaturatingMultiply(Block[Dim], Grid[Dim]));
   if (Which.What == Builtin::ThreadId || Which.What == Builtin::BlockSize)
     Size = Block[Dim];
   if (Which.What == Builtin::BlockId || Which.What == Builtin::GridSize)
@@ -83,6 +86,24 @@ void gpuidx::applyRequiredSize(const Function &Kernel, LaunchLimits &Limits) {
             mdconst::dyn_extract<ConstantInt>(Required->getOperand(Dim)))
       Limits.Block[Dim] =
           std::clamp<uint64_t>(Size->getZExtValue(), 1, Limits.Block[Dim]);
+}
+
+/// Whether the memory behind Pointer is only ever read through it.
+static bool isOnlyRead(const Value &Pointer) {
+  return all_of(Pointer.uses(), [](const Use &U) {
+    const User *By = U.getUser();
+    if (isa<GetElementPtrInst, AddrSpaceCastInst>(By))
+      return isOnlyRead(*By);
+    if (auto *Call = dyn_cast<CallBase>(By))
+      return Call->isArgOperand(&U) &&
+             Call->onlyReadsMemory(U.getOperandNo()) &&
+             Call->doesNotCapture(U.getOperandNo());
+    return isa<LoadInst>(By);
+  });
+}
+
+bool gpuidx::isUnchangedCopy(const Argument &A) {
+  return A.hasByValAttr() && (A.onlyReadsMemory() || isOnlyRead(A));
 }
 
 Function *Target::cloneKernel(Function &Kernel, const Twine &Name) const {

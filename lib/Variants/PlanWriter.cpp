@@ -45,6 +45,7 @@ PlanWriter::PlanWriter(Engine &E, const plan::Work &Cost)
   Result.Name = Original.getName();
   Result.Parameters = Program.parameters();
   Result.ExtraSlot = Program.target().extraSlot(Original).value_or(-1);
+  Result.IgnoresBlocks = Program.target().ignoresBlocks(Original);
   Result.On = E.Card;
   Result.Cost = clamped(Cost);
   Result.Legal = {

@@ -64,6 +64,7 @@ struct Dispatch {
   /// Empty means all. Only the CPU device can run a part.
   std::vector<Range> Blocks;
   std::vector<Value> Arguments;
+  NDRange OpenCL;
 
   /// A pointer to each argument's bytes, which a driver only reads.
   llvm::SmallVector<void *, 32> argumentArray() const;

@@ -66,6 +66,18 @@ struct Argument {
   }
 };
 
+/// What OpenCL can say of a launch besides its grid of whole blocks.
+struct NDRange {
+  /// Added to each global id.
+  std::array<uint64_t, 3> Offset{};
+  /// The threads that the last block of each dimension lacks.
+  Dim3 Missing{};
+  /// Whether the driver chooses the blocks.
+  bool AnyBlock = false;
+  /// The size of a sub-group on the CPU device; 0 for its default.
+  uint32_t SubGroup = 0;
+};
+
 struct Launch {
   std::string Kernel;
   Dim3 Grid{1, 1, 1}, Block{1, 1, 1};
@@ -77,6 +89,7 @@ struct Launch {
   std::optional<uint64_t> Ulp;
   std::vector<Buffer> Buffers;
   std::vector<Argument> Arguments;
+  NDRange OpenCL;
 
   /// Appends an argument such as "i64:3,5" or "buf:f32:1000", and the buffers
   /// that it declares. A relative `file=` is looked for in Directory.

@@ -136,6 +136,9 @@ struct Kernel {
   std::vector<Variant> Variants;
   /// On AIR, the buffer slot of the extra parameter; otherwise -1.
   int32_t ExtraSlot = -1;
+  /// Whether nothing that the kernel does can depend on how its threads form
+  /// blocks. A launch that leaves that to the driver may then get a variant.
+  bool IgnoresBlocks = false;
   /// A launch that is empty or beyond these, as given or as a variant would
   /// have it, is left as it is, and so fails as it would without a plan.
   Limits Legal;

@@ -26,6 +26,9 @@ struct Card {
   uint32_t Megahertz = 1;
   /// Of its memory: what a long copy approaches, and a load's latency under it.
   uint32_t GigabytesPerSecond = 1, Nanoseconds = 1;
+  /// Whether it is no GPU: each multiprocessor is a core, which runs a block's
+  /// threads in a loop. Only the runtime is told so; no plan stores it.
+  bool IsCPU = false;
 
   uint64_t residentThreads() const {
     return uint64_t{Multiprocessors} * Threads;

@@ -31,6 +31,7 @@ inline plan::Card cardFor(const gpuidx_device &D, plan::Card C) {
   Set(C.Blocks, D.blocks);
   Set(C.Registers, D.registers);
   Set(C.Megahertz, D.megahertz);
+  C.IsCPU |= D.is_cpu != 0;
   return C;
 }
 

@@ -42,6 +42,9 @@ public:
   /// `contract`.
   virtual void keepRounded(llvm::Instruction &I, bool IgnoresFlags) const = 0;
 
+  /// Whether each device's driver decides what is fused, so that even the
+  /// plainest choice is not known.
+  virtual bool isLeftToDriver() const { return false; }
   /// Whether the back end's output goes to a compiler that fuses too.
   virtual bool assemblerFuses() const = 0;
   /// Whether that one may fuse anything in one function of Assembly.

@@ -17,7 +17,7 @@ enum class MathOp {
   Abs,
   Min, ///< Of a number and a NaN, the number.
   Fma,
-  Sqrt, ///< Correctly rounded.
+  Sqrt, ///< Correctly rounded, unless `estimatesRootsAndQuotients`.
   /// Estimates, which may flush subnormal operands and results. In f32 they are
   /// within a few ULP. In f64 there is only the second, good to 19 bits.
   Reciprocal,
@@ -54,6 +54,8 @@ public:
                                llvm::Value *X) const = 0;
   /// Whether "correctly rounded" may mean truncated.
   virtual bool mayRoundTowardZero() const = 0;
+  /// Whether an f32 square root or division may be up to 3 ULP off.
+  virtual bool estimatesRootsAndQuotients() const { return false; }
 
 protected:
   virtual bool hasDoubles() const = 0;

@@ -29,6 +29,10 @@ struct Builtin {
   };
   Kind What;
   unsigned Dim;
+  /// Whether the value is that only in a plain grid. Otherwise a BlockSize is
+  /// less in the last block, and a GlobalId has an offset added: the 64-bit
+  /// hidden argument at 8 * Dim.
+  bool Loose = false;
 
   bool isSize() const {
     return What == BlockSize || What == GridSize || What == GlobalSize;
@@ -145,6 +149,10 @@ public:
   virtual bool allowsSmallerBlocks(const llvm::Function &Kernel) const {
     return false;
   }
+  /// Whether nothing that its threads do can depend on how they form blocks.
+  virtual bool ignoresBlocks(const llvm::Function &Kernel) const {
+    return false;
+  }
   /// Which id or size V is, if it is one.
   virtual std::optional<Builtin> builtin(const llvm::Value &V) const = 0;
 
@@ -152,6 +160,10 @@ public:
   virtual bool canRead(const llvm::Function &Kernel, Builtin Which) const = 0;
   /// Reads an id or a size as an i32, at B's position in a kernel.
   virtual llvm::Value *read(llvm::IRBuilderBase &B, Builtin Which) const = 0;
+  /// The same as an i64, of which that may be only the low half.
+  virtual llvm::Value *readWide(llvm::IRBuilderBase &B, Builtin Which) const {
+    return B.CreateZExt(read(B, Which), B.getInt64Ty());
+  }
 
   /// Whether the last block of a dimension is as large as the others.
   virtual bool hasWholeBlocks(const llvm::Function &Kernel) const = 0;
@@ -161,15 +173,16 @@ public:
   /// Whether the grid size leaves a smaller block out. It may then be 0, and a
   /// block's id may equal it.
   virtual bool countsOnlyWholeBlocks() const = 0;
-  /// Specializes Kernel to launches of whole blocks.
+  /// Specializes Kernel to plain grids: whole blocks, and no offset.
   virtual void assumeWholeBlocks(llvm::Function &Kernel) const {}
 
   /// If V loads one of the runtime's own arguments, its offset among them.
   virtual std::optional<uint64_t> hiddenArgument(const llvm::Value &V) const {
     return std::nullopt;
   }
-  /// A pointer to those arguments.
-  virtual llvm::Value *hiddenArguments(llvm::IRBuilderBase &B) const {
+  /// Reads one of those.
+  virtual llvm::Value *readHidden(llvm::IRBuilderBase &B, uint64_t Offset,
+                                  unsigned Bits) const {
     return nullptr;
   }
 
@@ -190,7 +203,7 @@ public:
   /// during the launch, how many there are; otherwise 0.
   virtual uint64_t constantBytes(const llvm::Argument &A) const = 0;
 
-  /// The size of A's entry in the host's argument array.
+  /// The size of A's entry in the host's argument array; 0 if that is a handle.
   virtual uint64_t suppliedBytes(const llvm::Argument &A) const;
   /// @}
 
@@ -202,6 +215,10 @@ public:
   cooperation(const llvm::Value &V) const = 0;
   /// Whether the kernel's GPU has a shuffle that reaches a whole warp.
   virtual bool canShuffle(const llvm::Function &Kernel) const = 0;
+  /// Whether `barrier` works, and a reduction may use it in place of shuffles.
+  virtual bool reducesInSharedMemory() const { return false; }
+  /// Waits for the whole block, and orders its accesses to shared memory.
+  virtual void barrier(llvm::IRBuilderBase &B) const {}
   /// An i32 from the lane whose id differs by Mask, in a warp that is all
   /// there. Lane is the thread's own id in its warp.
   virtual llvm::Value *shuffleXor(llvm::IRBuilderBase &B, llvm::Value *Data,

@@ -54,7 +54,7 @@ void gpuidx::addPlainChoices(Function &F, const Target &T, bool IgnoresFlags,
     if (isSum(I) && none_of(I.operands(), MayBeProduct))
       Choices.Fused[&I] = StockChoices::Apart;
     if (I.getOpcode() == Instruction::FMul && Contracts(&I) &&
-        all_of(I.uses(), TakesPlainly))
+        !T.fusing().isLeftToDriver() && all_of(I.uses(), TakesPlainly))
       for (Use &U : I.uses())
         Choices.Fused[cast<Instruction>(U.getUser())] = U.getOperandNo();
   }

@@ -227,7 +227,8 @@ PreservedAnalyses SettleFusionPass::run(Module &M, ModuleAnalysisManager &) {
     return PreservedAnalyses::all();
   SmallVector<std::pair<Function *, Freedom>> Chosen;
   SmallVector<Function *> Asked;
-  bool CanAsk = Stock.BackEnd && !Stock.IsOther;
+  bool CanAsk =
+      Stock.BackEnd && !Stock.IsOther && !T->fusing().isLeftToDriver();
   for (Function *F : to_vector(make_pointer_range(M))) {
     if (F->isDeclaration() || optsOut(*F) || stateOf(*F) == Settled ||
         stateOf(*F) == Unknown || (F->isDefTriviallyDead() && !T->isKernel(*F)))

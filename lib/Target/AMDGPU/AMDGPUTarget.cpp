@@ -278,8 +278,15 @@ class AMDGPUTarget final : public Target {
     return std::nullopt;
   }
 
-  Value *hiddenArguments(IRBuilderBase &B) const override {
-    return readInput(B, B.getPtrTy(ConstantAddressSpace), Hidden);
+  Value *readHidden(IRBuilderBase &B, uint64_t Offset,
+                    unsigned Bits) const override {
+    Value *At = B.CreateConstInBoundsGEP1_64(
+        B.getInt8Ty(), readInput(B, B.getPtrTy(ConstantAddressSpace), Hidden),
+        Offset);
+    LoadInst *Load = B.CreateAlignedLoad(B.getIntNTy(Bits), At,
+                                         commonAlignment(Align(8), Offset));
+    Load->setMetadata(LLVMContext::MD_noundef, MDNode::get(B.getContext(), {}));
+    return Load;
   }
 
   uint64_t constantBytes(const Argument &A) const override {

@@ -62,20 +62,6 @@ uint64_t property(const Function &F, StringRef Key) {
                                          annotation(F, Key).value_or(0));
 }
 
-/// Whether the memory behind Pointer is only ever read through it.
-bool isOnlyRead(const Value &Pointer) {
-  return all_of(Pointer.uses(), [](const Use &U) {
-    const User *By = U.getUser();
-    if (isa<GetElementPtrInst, AddrSpaceCastInst>(By))
-      return isOnlyRead(*By);
-    if (auto *Call = dyn_cast<CallBase>(By))
-      return Call->isArgOperand(&U) &&
-             Call->onlyReadsMemory(U.getOperandNo()) &&
-             Call->doesNotCapture(U.getOperandNo());
-    return isa<LoadInst>(By);
-  });
-}
-
 class NVPTXTarget final : public Target {
   bool owns(const Module &M) const override {
     Triple TT = compat::triple(M);
@@ -153,9 +139,7 @@ class NVPTXTarget final : public Target {
   uint64_t maxParameterBytes() const override { return 4096; }
 
   uint64_t constantBytes(const Argument &A) const override {
-    return A.hasByValAttr() && (A.onlyReadsMemory() || isOnlyRead(A))
-               ? suppliedBytes(A)
-               : 0;
+    return isUnchangedCopy(A) ? suppliedBytes(A) : 0;
   }
 
   plan::Card largestCard(StringRef Processor) const override {

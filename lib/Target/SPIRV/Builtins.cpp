@@ -1,0 +1,202 @@
+//===- Builtins.cpp - OpenCL's builtins, by their names -------------------===//
+//
+// A thread's global id in x has three spellings:
+//
+//   call @_Z13get_global_idj(i32 0)                       OpenCL C
+//   call @_Z33__spirv_BuiltInGlobalInvocationIdi(i32 0)   the translator, SYCL
+//   load from @__spirv_BuiltInGlobalInvocationId          SYCL, Julia
+//
+//===----------------------------------------------------------------------===//
+
+#include "SPIRV.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/PatternMatch.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+using namespace gpuidx;
+using namespace gpuidx::spirv;
+
+/// Indexed by Query.
+static constexpr std::pair<StringLiteral, StringLiteral> Queries[] = {
+    {"get_local_id", "__spirv_BuiltInLocalInvocationId"},
+    {"get_group_id", "__spirv_BuiltInWorkgroupId"},
+    {"get_enqueued_local_size", "__spirv_BuiltInEnqueuedWorkgroupSize"},
+    {"get_num_groups", "__spirv_BuiltInNumWorkgroups"},
+    {"get_global_id", "__spirv_BuiltInGlobalInvocationId"},
+    {"get_global_size", "__spirv_BuiltInGlobalSize"},
+    {"get_local_size", "__spirv_BuiltInWorkgroupSize"},
+    {"get_global_offset", "__spirv_BuiltInGlobalOffset"}};
+
+StringRef spirv::stem(StringRef Name) {
+  size_t Length;
+  if (StringRef Rest = Name;
+      Rest.consume_front("_Z") && !Rest.consumeInteger(10, Length))
+    return Rest.take_front(Length);
+  return Name;
+}
+
+StringRef spirv::calledStem(const Value &V) {
+  auto *Call = dyn_cast<CallInst>(&V);
+  const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+  return Callee && Callee->isDeclaration() ? stem(Callee->getName()) : "";
+}
+
+std::optional<Query> spirv::queryNamed(StringRef Name) {
+  for (auto [What, Names] : enumerate(Queries))
+    if (stem(Name) == Names.second ||
+        (stem(Name) == Names.first && Name != Names.first))
+      return Query(What);
+  return std::nullopt;
+}
+
+/// The query and the first dimension that V loads.
+static std::optional<std::pair<Query, unsigned>> loaded(const Value &V) {
+  auto *Load = dyn_cast<LoadInst>(&V);
+  if (!Load || !Load->isSimple() || !V.getType()->isIntOrIntVectorTy(64))
+    return std::nullopt;
+  const Value *Pointer = Load->getPointerOperand();
+  APInt Offset(64, 0);
+  auto *Variable =
+      dyn_cast<GlobalVariable>(Pointer->stripAndAccumulateConstantOffsets(
+          Load->getDataLayout(), Offset, /*AllowNonInbounds=*/true));
+  std::optional<Query> What = Variable && Variable->isDeclaration()
+                                  ? queryNamed(Variable->getName())
+                                  : std::nullopt;
+  if (!What || Offset.urem(8) || Offset.uge(24))
+    return std::nullopt;
+  return std::pair(*What, unsigned(Offset.getZExtValue() / 8));
+}
+
+std::optional<std::pair<Query, unsigned>> spirv::answered(const Value &V) {
+  uint64_t Dim;
+  if (!V.getType()->isIntegerTy(64))
+    return std::nullopt;
+  if (auto *Call = dyn_cast<CallInst>(&V)) {
+    std::optional<Query> What =
+        calledStem(V).empty() ? std::nullopt
+                              : queryNamed(Call->getCalledOperand()->getName());
+    if (!What || Call->arg_size() != 1 ||
+        !match(Call->getArgOperand(0), m_ConstantInt(Dim)) || Dim > 2)
+      return std::nullopt;
+    return std::pair(*What, unsigned(Dim));
+  }
+  if (Value *Vector;
+      match(&V, m_ExtractElt(m_Value(Vector), m_ConstantInt(Dim))))
+    if (auto All = loaded(*Vector); All && Dim < 3 - All->second)
+      return std::pair(All->first, unsigned(All->second + Dim));
+  return loaded(V);
+}
+
+static std::string mangled(StringRef Stem, StringRef Parameters) {
+  return ("_Z" + Twine(Stem.size()) + Stem + Parameters).str();
+}
+
+static void makePure(Function &F) {
+  F.setDoesNotAccessMemory();
+  F.setDoesNotThrow();
+  F.setWillReturn();
+  F.setNotConvergent();
+}
+
+Value *spirv::ask(IRBuilderBase &B, Query What, unsigned Dim) {
+  auto [InOpenCL, InSPIRV] = Queries[unsigned(What)];
+  return call(B,
+              declare(*B.GetInsertBlock()->getModule(), mangled(InOpenCL, "j"),
+                      mangled(InSPIRV, "i"),
+                      FunctionType::get(B.getInt64Ty(), B.getInt32Ty(), false)),
+              B.getInt32(Dim));
+}
+
+bool spirv::isPure(StringRef Name) {
+  // Those of OpenCL.std that take no pointer, less the prefixes below.
+  static const StringSet<> Stems = {
+      "abs",     "abs_diff",    "acos",       "acosh",       "acospi",
+      "add_sat", "asin",        "asinh",      "asinpi",      "atan",
+      "atan2",   "atan2pi",     "atanh",      "atanpi",      "bitselect",
+      "cbrt",    "ceil",        "clamp",      "clz",         "copysign",
+      "cos",     "cosh",        "cospi",      "cross",       "ctz",
+      "degrees", "distance",    "divide",     "dot",         "erf",
+      "erfc",    "exp",         "exp10",      "exp2",        "expm1",
+      "fabs",    "fclamp",      "fdim",       "floor",       "fma",
+      "fmax",    "fmax_common", "fmin",       "fmin_common", "fmod",
+      "hadd",    "hypot",       "ilogb",      "isfinite",    "isinf",
+      "isnan",   "isnormal",    "ldexp",      "length",      "lgamma",
+      "log",     "log10",       "log1p",      "log2",        "logb",
+      "mad",     "mad24",       "mad_hi",     "mad_sat",     "max",
+      "maxmag",  "min",         "minmag",     "mix",         "mul24",
+      "mul_hi",  "nextafter",   "normalize",  "popcount",    "pow",
+      "pown",    "powr",        "radians",    "recip",       "remainder",
+      "rhadd",   "rint",        "rootn",      "rotate",      "round",
+      "rsqrt",   "select",      "sign",       "signbit",     "sin",
+      "sinh",    "sinpi",       "smoothstep", "sqrt",        "step",
+      "sub_sat", "tan",         "tanh",       "tanpi",       "tgamma",
+      "trunc",   "upsample"};
+  StringRef Stem = stem(Name);
+  if (Stem == Name)
+    return false;
+  if (Stem.starts_with("convert_") || Stem.starts_with("__spirv_ConvertFTo") ||
+      is_contained({"__spirv_IsNan", "__spirv_IsInf", "__spirv_IsFinite",
+                    "__spirv_Dot", "__spirv_BitCount"},
+                   Stem))
+    return true;
+  for (StringRef Prefix :
+       {"__spirv_ocl_", "s_", "u_", "native_", "half_", "fast_"})
+    Stem.consume_front(Prefix);
+  return Stems.contains(Stem);
+}
+
+bool spirv::isOfSubGroups(StringRef Name) {
+  Name = stem(Name);
+  return Name.contains("sub_group") || Name.contains_insensitive("subgroup") ||
+         Name.starts_with("__spirv_Group") || Name.starts_with("llvm.spv.wave");
+}
+
+bool spirv::speaksOpenCL(const Module &M) {
+  return any_of(M, [](const Function &F) {
+    return F.isDeclaration() && queryNamed(F.getName()) &&
+           stem(F.getName()).starts_with("get_");
+  });
+}
+
+Function *spirv::declare(Module &M, StringRef InOpenCL, StringRef InSPIRV,
+                         FunctionType *Type) {
+  StringRef Name = speaksOpenCL(M) ? InOpenCL : InSPIRV;
+  Function *F = M.getFunction(Name);
+  if (F)
+    return F;
+  F = Function::Create(Type, GlobalValue::ExternalLinkage, Name, M);
+  F->setCallingConv(CallingConv::SPIR_FUNC);
+  F->setDoesNotThrow();
+  if (queryNamed(Name) || isPure(Name))
+    makePure(*F);
+  else
+    F->setConvergent();
+  return F;
+}
+
+CallInst *spirv::call(IRBuilderBase &B, Function *Builtin,
+                      ArrayRef<Value *> Arguments) {
+  CallInst *Call = B.CreateCall(Builtin, Arguments);
+  Call->setCallingConv(Builtin->getCallingConv());
+  return Call;
+}
+
+bool spirv::describeBuiltins(Module &M) {
+  bool Changed = false;
+  for (Function &F : M) {
+    if (!F.isDeclaration() ||
+        !(queryNamed(F.getName()) || isPure(F.getName())) ||
+        any_of(F.args(),
+               [](Argument &A) { return A.getType()->isPointerTy(); }))
+      continue;
+    // Clang makes every call convergent, which keeps LLVM from moving it.
+    makePure(F);
+    for (User *By : F.users())
+      if (auto *Call = dyn_cast<CallInst>(By))
+        Call->setNotConvergent();
+    Changed = true;
+  }
+  return Changed;
+}
