@@ -200,7 +200,7 @@ static Refusal emitNeighbours(Version &D, unsigned Grain) {
         *First = B.CreateMul(Own, B.getInt32(Grain), "first", true, true);
   IdMap FirstLane;
   for (Value *Id : Shape.Ids)
-    FirstLane.emplace_back(Id, First);
+    FirstLane.emplace_back(Id, B.CreateZExt(First, Id->getType()));
   Jam Together(L, *Vectors, FirstLane);
   Together.Shuffle = [&](IRBuilderBase &At, Instruction &I) {
     Jam::PerLane Data;

@@ -46,9 +46,12 @@ private:
   bool mayLeave(BasicBlock *From) const;
   Refusal check(Lanes &L);
   IdMap idsFor(IRBuilderBase &B, Value *Id);
-  Value *combine(IRBuilderBase &B, SmallVector<Value *> Values);
+  Value *combine(IRBuilderBase &B, SmallVector<Value *> Values,
+                 ArrayRef<unsigned> Order);
   Value *oneByOne(IRBuilderBase &B, Value *First);
   Value *acrossWarp(IRBuilderBase &B, Value *V, Value *Lane);
+  Value *throughMemory(IRBuilderBase &B, PHINode &Partial, Value *Lane,
+                       BasicBlock *Done);
   void emit(Lanes &L, const VectorAccesses &Vectors);
 
   Version &D;
@@ -144,26 +147,29 @@ Refusal ReductionGrain::check(Lanes &L) {
 /// within the grid if blocks merge and within the block otherwise.
 IdMap ReductionGrain::idsFor(IRBuilderBase &B, Value *Id) {
   IdMap Map;
+  auto Add = [&](Value *V, Value *Narrow) {
+    Map.emplace_back(V, B.CreateZExt(Narrow, V->getType()));
+  };
   if (Merges) {
     for (Value *V : Ids->Global)
-      Map.emplace_back(V, B.CreateZExt(Id, V->getType()));
+      Add(V, Id);
     return Map;
   }
   for (Value *V : Ids->Thread)
-    Map.emplace_back(V, Id);
+    Add(V, Id);
   for (Value *V : Ids->Block)
-    Map.emplace_back(V, Warp);
+    Add(V, Warp);
   for (Value *V : Ids->Global)
     if (T.builtin(*V))
-      Map.emplace_back(
-          V, B.CreateAdd(B.CreateMul(Warp, B.getInt32(1U << Whole.Bits.size())),
+      Add(V, B.CreateAdd(B.CreateMul(Warp, B.getInt32(1U << Whole.Bits.size())),
                          Id));
   return Map;
 }
 
-Value *ReductionGrain::combine(IRBuilderBase &B, SmallVector<Value *> Values) {
+Value *ReductionGrain::combine(IRBuilderBase &B, SmallVector<Value *> Values,
+                               ArrayRef<unsigned> Order) {
   unsigned Done = 0;
-  for (unsigned Bit : RegisterOrder) {
+  for (unsigned Bit : Order) {
     Done |= 1U << Bit;
     for (unsigned Lane = 0; Lane < Values.size(); ++Lane)
       if (!(Lane & Done))
@@ -209,7 +215,7 @@ Value *ReductionGrain::oneByOne(IRBuilderBase &B, Value *First) {
     B.SetInsertPoint(Next);
     Values.push_back(Either);
   }
-  return combine(B, Values);
+  return combine(B, Values, RegisterOrder);
 }
 
 Value *ReductionGrain::acrossWarp(IRBuilderBase &B, Value *V, Value *Lane) {
@@ -225,7 +231,44 @@ Value *ReductionGrain::acrossWarp(IRBuilderBase &B, Value *V, Value *Lane) {
     }
     V = Op.emit(B, V, B.CreateBitCast(Other, Ty));
   }
-  return Whole.Extra ? Op.emit(B, V, Whole.Extra) : V;
+  return V;
+}
+
+/// The same without shuffles, for lane 0 alone, where it leaves B. A barrier is
+/// for the whole block, so warps that would have returned come to it too.
+Value *ReductionGrain::throughMemory(IRBuilderBase &B, PHINode &Partial,
+                                     Value *Lane, BasicBlock *Done) {
+  Type *Ty = Partial.getType();
+  PHINode *Arrived = B.CreatePHI(B.getInt1Ty(), 2, "arrived");
+  for (BasicBlock *From : Partial.blocks())
+    Arrived->addIncoming(B.getTrue(), From);
+  for (BasicBlock &Block : F)
+    if (isa_and_nonnull<ReturnInst>(Block.getTerminator()) && &Block != Done &&
+        !is_contained(Original, &Block)) {
+      ReplaceInstWithInst(Block.getTerminator(),
+                          BranchInst::Create(Partial.getParent()));
+      Partial.addIncoming(Constant::getNullValue(Ty), &Block);
+      Arrived->addIncoming(B.getFalse(), &Block);
+    }
+  auto *Array = ArrayType::get(Ty, Merges ? *max_element(BlockSizes)
+                                          : 1U << Whole.Bits.size());
+  auto *Partials = new GlobalVariable(
+      *F.getParent(), Array, false, GlobalValue::InternalLinkage,
+      UndefValue::get(Array), "partials", nullptr, GlobalValue::NotThreadLocal,
+      Target::SharedAddressSpace);
+  Partials->setAlignment(F.getDataLayout().getABITypeAlign(Ty));
+  Value *Own =
+      B.CreateInBoundsGEP(Ty, Partials, T.readWide(B, {Builtin::ThreadId, 0}));
+  B.CreateStore(&Partial, Own);
+  T.barrier(B);
+  BasicBlock *Gather = BasicBlock::Create(F.getContext(), "gather", &F);
+  B.CreateCondBr(B.CreateAnd(Arrived, B.CreateIsNull(Lane)), Gather, Done);
+  B.SetInsertPoint(Gather);
+  SmallVector<Value *> Values;
+  for (unsigned N = 0; N < WarpSize; ++N)
+    Values.push_back(
+        B.CreateLoad(Ty, B.CreateConstInBoundsGEP1_64(Ty, Own, N)));
+  return combine(B, Values, ShuffleOrder);
 }
 
 void ReductionGrain::emit(Lanes &L, const VectorAccesses &Vectors) {
@@ -236,8 +279,9 @@ void ReductionGrain::emit(Lanes &L, const VectorAccesses &Vectors) {
       BasicBlock::Create(F.getContext(), "grain", &F, Original.front());
   BasicBlock *Exists = Block("exists"), *Fast = Block("together"),
              *Slow = Block("apart"), *Combined = Block("combined"),
-             *Done = Block("done");
-  ReturnInst::Create(F.getContext(), Done);
+             *Idle = Block("idle"), *Done = Block("done");
+  for (BasicBlock *Last : {Idle, Done})
+    ReturnInst::Create(F.getContext(), Last);
 
   IRBuilder<> B(Entry);
   Value *Own = readGlobalId(B, Program);
@@ -251,7 +295,7 @@ void ReductionGrain::emit(Lanes &L, const VectorAccesses &Vectors) {
   Polynomial Count =
       Merges ? threadsInX(Program) : Polynomial::variable(D.Grid[0]);
   Value *Limit = LaunchNodes::placeholder(B, Program.wrapping(Count, 32), 32);
-  B.CreateCondBr(B.CreateICmpULT(Merges ? Zeroth : Warp, Limit), Exists, Done);
+  B.CreateCondBr(B.CreateICmpULT(Merges ? Zeroth : Warp, Limit), Exists, Idle);
   B.SetInsertPoint(Exists);
   Value *Last = B.CreateAdd(First, B.getInt32(Shape.Offsets.back()));
   B.CreateCondBr(Merges ? B.CreateICmpULT(Last, Limit) : B.getTrue(), Fast,
@@ -269,14 +313,16 @@ void ReductionGrain::emit(Lanes &L, const VectorAccesses &Vectors) {
   SmallVector<Value *> Values;
   for (unsigned N = 0; N < L.count(); ++N)
     Values.push_back(Together.lane(Marker->getArgOperand(0), N));
-  Arrive(combine(B, Values));
+  Arrive(combine(B, Values, RegisterOrder));
   B.SetInsertPoint(Slow);
   Arrive(oneByOne(B, First));
 
   // Lane 0 runs the whole kernel as thread 0; what it does not need dies.
   B.SetInsertPoint(Combined);
   ValueToValueMapTy Map;
-  Map[Marker] = acrossWarp(B, Partial, Lane);
+  Value *Total = T.canShuffle(F) ? acrossWarp(B, Partial, Lane)
+                                 : throughMemory(B, *Partial, Lane, Done);
+  Map[Marker] = Whole.Extra ? Op.emit(B, Total, Whole.Extra) : Total;
   for (auto [Holder, V] : idsFor(B, Zeroth))
     Map[Holder] = V;
   copyBlocks(Original, Map);
@@ -377,7 +423,7 @@ static Refusal rebuild(Version &D, const Cut &Kernel, ArrayRef<unsigned> Sizes,
 static std::vector<Version> grainTree(const Version &Base) {
   const Target &T = Base.target();
   std::vector<Version> Made;
-  if (!T.canShuffle(Base.kernel())) {
+  if (!T.canShuffle(Base.kernel()) && !T.reducesInSharedMemory()) {
     Base.refuse(remark::nograin::Shuffle, "warp");
     return Made;
   }

@@ -64,6 +64,13 @@ private:
   Value *product(Value *H, Value *W);
   Value *finishRoot(Value *Result);
 
+  bool isEstimated() const {
+    return Ty->isFloatTy() && T.math().estimatesRootsAndQuotients();
+  }
+  Value *corrected(Value *Estimate, Value *Error, Value *Slope);
+  Value *roundedRoot(Value *V);
+  Value *roundedReciprocal(Value *V);
+
   Value *upToOne();
   Value *threeHalves();
   Value *fromTwo();
@@ -200,6 +207,38 @@ Value *AccuratePower::finishRoot(Value *Result) {
   return Flags.noNaNs() ? Result : rejectNegative(X, Result);
 }
 
+/// A Newton step, which leaves little more than its own rounding. Where the
+/// estimate is zero or infinite the step is NaN, and none is needed.
+Value *AccuratePower::corrected(Value *Estimate, Value *Error, Value *Slope) {
+  Value *Better = fma(Error, Slope, Estimate);
+  return B.CreateSelect(B.CreateFCmpORD(Better, Better), Better, Estimate);
+}
+
+Value *AccuratePower::roundedRoot(Value *V) {
+  if (!isEstimated())
+    return math(MathOp::Sqrt, V);
+  // The error of a tiny number's root would underflow.
+  Value *Tiny = B.CreateFCmpOLT(V, number(0x1p-64));
+  V = mul(V, B.CreateSelect(Tiny, number(0x1p64), number(1)));
+  Value *Root = math(MathOp::Sqrt, V);
+  Root =
+      corrected(Root, residual(Root, Root, V), B.CreateFDiv(number(0.5), Root));
+  return mul(Root, B.CreateSelect(Tiny, number(0x1p-32), number(1)));
+}
+
+Value *AccuratePower::roundedReciprocal(Value *V) {
+  if (!isEstimated())
+    return divideOneBy(V);
+  // So that the estimate is neither subnormal, nor infinite by its error.
+  Value *Scale =
+      B.CreateSelect(B.CreateFCmpOLT(math(MathOp::Abs, V), number(1)),
+                     number(0x1p32), number(0x1p-32));
+  V = mul(V, Scale);
+  Value *Inverse = divideOneBy(V);
+  return mul(corrected(Inverse, residual(V, Inverse, number(1)), Inverse),
+             Scale);
+}
+
 /// Here a subnormal x or result matters, so the operations are exact ones.
 Value *AccuratePower::upToOne() {
   if (twiceIs(CmpInst::ICMP_EQ, 0) == B.getTrue())
@@ -207,7 +246,7 @@ Value *AccuratePower::upToOne() {
   Value *Base =
       Y.Negative || Y.Half != B.getFalse() ? T.math().isolate(B, X) : X;
   auto Root = [&] {
-    return Pair{finishRoot(math(MathOp::Sqrt, math(MathOp::Abs, Base)))};
+    return Pair{finishRoot(roundedRoot(math(MathOp::Abs, Base)))};
   };
   auto Whole = [&] {
     Value *Zero = twiceIs(CmpInst::ICMP_EQ, 0);
@@ -215,7 +254,7 @@ Value *AccuratePower::upToOne() {
                                      : B.CreateSelect(Zero, number(1), Base)};
   };
   Value *Power = choose(B, Y.Half, "sqrt", Root, Whole).High;
-  return Y.Negative ? divideOneBy(Power) : Power;
+  return Y.Negative ? roundedReciprocal(Power) : Power;
 }
 
 /// h = b and w = sqrt b.
