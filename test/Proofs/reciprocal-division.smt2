@@ -6,8 +6,9 @@
 ;   q  = mulhi(x, z1);   q + (x - q d >= d)
 ;
 ; NVPTX converts d upward and lowers by 2; AMDGPU converts to nearest and lowers
-; by 3. Each rule's conclusion is a premise of the next. The variables range
-; over the reals, which Z3 decides and which include the integers.
+; by 3, and SPIR-V by 4. Each rule's conclusion is a premise of the next. The
+; variables range over the reals, which Z3 decides and which include the
+; integers.
 
 (define-fun W () Real 4294967296.0)
 
@@ -30,19 +31,22 @@
 (declare-const scaled Real) (declare-const f Real) (declare-const inverse Real)
 (declare-const t Real)
 
-; t is the hardware's reciprocal, lowered. That may be anything less than two
-; floats from the true one, which covers 1 ULP from it or from its rounding.
-(define-fun estimates ((lowered Real)) Bool
+; t is the hardware's reciprocal, lowered. That may be anything less than `off`
+; floats from the true one. Two cover 1 ULP from it or from its rounding, and
+; three OpenCL's 2.5 ULP.
+(define-fun estimates ((off Real) (lowered Real)) Bool
   (let ((error (- (+ (position t) lowered) (position inverse))))
-    (and (<= 1 f) (< f 2) (= (* f inverse) 1) (<= (- 2) error) (< error 2))))
+    (and (<= 1 f) (< f 2) (= (* f inverse) 1) (<= (- off) error) (< error off))))
 (define-fun just-below () Bool
   (and (<= (- 1 (/ 1.0 1048576.0)) (* t scaled)) (< (* t scaled) 1)))
 
 ; Each twin lowers by one less.
 (define-fun estimate-on-nvptx ((wrong Bool)) Bool
-  (=> (and (<= (- f (* 2 U)) scaled f) (estimates (ite wrong 1 2))) just-below))
+  (=> (and (<= (- f (* 2 U)) scaled f) (estimates 2 (ite wrong 1 2))) just-below))
 (define-fun estimate-on-amdgpu ((wrong Bool)) Bool
-  (=> (and (<= (- f U) scaled (+ f U)) (estimates (ite wrong 2 3))) just-below))
+  (=> (and (<= (- f U) scaled (+ f U)) (estimates 2 (ite wrong 2 3))) just-below))
+(define-fun estimate-on-spirv ((wrong Bool)) Bool
+  (=> (and (<= (- f U) scaled (+ f U)) (estimates 3 (ite wrong 3 4))) just-below))
 
 ;--- The integer steps --------------------------------------------------------
 

@@ -266,7 +266,7 @@ class SPIRVTarget final : public Target {
   }
 
   Value *estimateReciprocal(IRBuilderBase &B, Value *D) const override {
-    // The division may be 3 ULP off, and rounding D costs less than one more.
+    // The division may be 2.5 ULP off. Proof: Proofs/reciprocal-division.smt2.
     Value *Reciprocal = B.CreateFDiv(ConstantFP::get(B.getFloatTy(), 1),
                                      B.CreateUIToFP(D, B.getFloatTy()));
     return B.CreateFreeze(

@@ -16,6 +16,9 @@
 
 namespace {
 
+/// The floats by which an estimate may err.
+int Reach = 2;
+
 double boundIn(Mode In) { return In == Mode::FlushingTowardZero ? 4 : 2; }
 
 template <typename T> struct Traits;
@@ -97,7 +100,7 @@ private:
 
   void checkForm(const Form<T> &Code, Mode In) {
     double &Largest = Worst[In];
-    for (int Bias : {0, -2, 2}) {
+    for (int Bias : {0, -Reach, Reach}) {
       Reciprocal.Bias = ReciprocalRoot.Bias = Bias;
       Code.raise(Results, Inputs, In);
       for (size_t I = 0; I < Inputs.size(); ++I) {
@@ -244,6 +247,7 @@ template <typename T> bool check(const std::set<std::string> &Asked) {
 /// Arguments: the target, the types, the checks, and "quick" or "full".
 int main(int Count, char **Arguments) {
   std::set<std::string> Asked(Arguments + 1, Arguments + Count);
+  Reach += int(Asked.count("spirv"));
   bool Floats = check<float>(Asked), Doubles = check<double>(Asked);
   return !(Floats && Doubles);
 }

@@ -60,6 +60,9 @@ extern "C" {
 [[gnu::used]] inline float estimateRsqrt(float X) {
   return skew(ReciprocalRoot, 1 / std::sqrt(double(flush(X))));
 }
+[[gnu::used]] inline float estimateSqrt(float X) {
+  return skew(ReciprocalRoot, std::sqrt(double(X)));
+}
 [[gnu::used]] inline double estimateRsqrtDouble(double X) {
   ReciprocalRoot.Used = true;
   return (1 + ReciprocalRoot.Bias * 0x1p-20) / std::sqrt(flush(X));

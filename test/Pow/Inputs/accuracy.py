@@ -12,17 +12,24 @@ import subprocess
 import sys
 from pathlib import Path
 
-TRIPLES = {"nvptx": "nvptx64-nvidia-cuda", "amdgpu": "amdgcn-amd-amdhsa", "air": "unknown"}
-CONVENTIONS = {"nvptx": "ptx_kernel", "amdgpu": "amdgpu_kernel", "air": ""}
+TRIPLES = {
+    "nvptx": "nvptx64-nvidia-cuda",
+    "amdgpu": "amdgcn-amd-amdhsa",
+    "air": "unknown",
+    "spirv": "spirv64",
+}
+CONVENTIONS = {"nvptx": "ptx_kernel", "amdgpu": "amdgpu_kernel", "air": "", "spirv": "spir_kernel"}
 POW = {
     "nvptx": {"float": "__nv_powf", "double": "__nv_pow"},
     "amdgpu": {"float": "__ocml_pow_f32", "double": "__ocml_pow_f64"},
     "air": {"float": "air.pow.f32"},
+    "spirv": {"float": "_Z3powff", "double": "_Z3powdd"},
 }
 POWN = {
     "nvptx": {"float": "__nv_powif", "double": "__nv_powi"},
     "amdgpu": {"float": "__ocml_pown_f32", "double": "__ocml_pown_f64"},
     "air": {"float": "llvm.powi.f32.i32"},
+    "spirv": {"float": "_Z4pownfi", "double": "_Z4powndi"},
 }
 CHECKS = ["error", "exactness"]
 AIR_ARGUMENTS = """
@@ -40,6 +47,8 @@ STAND_INS = {
     r"llvm\.nvvm\.rcp\.approx\.ftz\.f|llvm\.amdgcn\.rcp\.f32": "estimateReciprocal",
     r"llvm\.nvvm\.rsqrt\.approx\.ftz\.f|llvm\.amdgcn\.rsq\.f32|air\.rsqrt\.f32": "estimateRsqrt",
     r"llvm\.nvvm\.rsqrt\.approx\.ftz\.d|llvm\.amdgcn\.rsq\.f64": "estimateRsqrtDouble",
+    r"_Z17__spirv_ocl_rsqrtf": "estimateRsqrt",
+    r"_Z17__spirv_ocl_rsqrtd": "estimateRsqrtDouble",
     r"air\.fmin\.f32": "llvm.minnum.f32",
     r"air\.(fma|fabs|sqrt)\.f32": r"llvm.\1.f32",
 }
@@ -60,12 +69,12 @@ def add_power(target: str, ty: str, exponent_type: str, exponent: str) -> str:
 
 def kernel(target: str, ty: str, name: str, exponent: str) -> str:
     """A kernel whose exponent is a launch value."""
-    space = {"nvptx": "byval(i64)", "amdgpu": "addrspace(4) byref(i64)", "air": "addrspace(2)"}
-    pointer = "ptr" if target == "nvptx" else f"ptr {space[target].split()[0]}"
+    space = {"amdgpu": "addrspace(4) byref(i64)", "air": "addrspace(2)"}.get(target, "byval(i64)")
+    pointer = "ptr" if "byval" in space else f"ptr {space.split()[0]}"
     convert, passed = ("sitofp", ty) if exponent == "i64" else ("bitcast", exponent)
     return f"""
 define {CONVENTIONS[target]} void @{ty}_{name}(ptr %out, ptr %in,
-    ptr {space[target]} align 8 dereferenceable(8) %exponent) {{
+    ptr {space} align 8 dereferenceable(8) %exponent) {{
   %given = load {exponent}, {pointer} %exponent
   %y = {convert} {exponent} %given to {passed}{add_power(target, ty, passed, "%y")}"""
 
@@ -101,11 +110,17 @@ def fuse(function: str) -> str:
 
 
 def for_this_machine(target: str, text: str) -> str:
-    text = re.sub(r"^target .*|ptx_kernel|amdgpu_kernel|(byval|byref)\(i64\)", "", text, flags=re.M)
+    text = re.sub(r"^target .*|\w+_kernel|spir_func|(byval|byref)\(i64\)", "", text, flags=re.M)
     # The stand-ins are not pure, so no attribute may stay.
     text = re.sub(r"^attributes .*| #\d+", "", text, flags=re.M)
     if target == "nvptx":
         text = "\ndefine ".join(map(fuse, text.split("\ndefine ")))
+    if target == "spirv":
+        text = re.sub(
+            r"fdiv float 1.0+e\+00, (\S+)", r"call float @estimateReciprocal(float \1)", text
+        )
+        text = text.replace("@llvm.sqrt.f32", "@estimateSqrt")
+        text += "declare float @estimateReciprocal(float)\n"
     for pattern, stand_in in STAND_INS.items():
         text = re.sub(rf"@(?:{pattern})\(", f"@{stand_in}(", text)
     for ty in POW[target]:
