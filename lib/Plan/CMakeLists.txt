@@ -5,6 +5,7 @@ gpuidx_add_library(GPUIdxPlan
     Floats.cpp
     Format.cpp
     Lower.cpp
+    NDRange.cpp
     Printer.cpp
     Rivals.cpp
     Schedule.cpp

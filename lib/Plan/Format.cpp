@@ -49,6 +49,8 @@ uint32_t wordAt(std::string_view Bytes, size_t At) {
 
 class Writer {
 public:
+  explicit Writer(uint32_t Version) : HasFlags(Version >= 3) {}
+
   std::string Bytes;
 
   void number(uint64_t Value) {
@@ -60,6 +62,8 @@ public:
   void kernel(const Kernel &K) {
     text(K.Name);
     signedNumber(K.ExtraSlot);
+    if (HasFlags)
+      number(K.IgnoresBlocks);
     for (const auto *Limit : {&K.Legal.Block, &K.Legal.Grid, &K.Legal.Global})
       for (uint64_t Value : *Limit)
         number(Value);
@@ -82,6 +86,7 @@ public:
   }
 
 private:
+  const bool HasFlags;
   using ConditionKey = std::tuple<NodeId, int64_t, int64_t, std::string_view>;
   std::map<ConditionKey, size_t> Conditions;
   std::map<std::string_view, size_t> Purposes;
@@ -161,7 +166,7 @@ private:
 class Reader {
 public:
   Reader(std::string_view Bytes, uint32_t Version)
-      : Rest(Bytes), HasCosts(Version >= 2) {}
+      : Rest(Bytes), HasCosts(Version >= 2), HasFlags(Version >= 3) {}
 
   std::optional<Plan> plan() {
     Plan P;
@@ -173,7 +178,7 @@ public:
 
 private:
   std::string_view Rest;
-  bool HasCosts, Failed = false;
+  bool HasCosts, HasFlags, Failed = false;
   std::vector<Condition> Conditions;
   std::vector<std::string> Purposes;
 
@@ -283,6 +288,8 @@ private:
     K.ExtraSlot = static_cast<int32_t>(Slot);
     if (K.ExtraSlot != Slot)
       fail();
+    if (HasFlags)
+      read(K.IgnoresBlocks);
     for (auto *Limit : {&K.Legal.Block, &K.Legal.Grid, &K.Legal.Global})
       for (uint64_t &Value : *Limit)
         read(Value);
@@ -313,12 +320,17 @@ uint32_t plan::checksum(std::string_view Bytes) {
 }
 
 std::string plan::encode(const Plan &P) {
-  Writer Body;
+  // Variants' names hold a hash of these bytes, and older runtimes read them.
+  const bool HasFlags =
+      std::any_of(P.Kernels.begin(), P.Kernels.end(),
+                  [](const Kernel &K) { return K.IgnoresBlocks; });
+  const uint32_t Version = HasFlags ? 3 : 2;
+  Writer Body(Version);
   Body.number(P.Kernels.size());
   for (const Kernel &K : P.Kernels)
     Body.kernel(K);
   std::string Bytes(Magic);
-  appendWord(Bytes, FormatVersion);
+  appendWord(Bytes, Version);
   appendWord(Bytes, Body.Bytes.size());
   appendWord(Bytes, checksum(Body.Bytes));
   return Bytes + Body.Bytes;

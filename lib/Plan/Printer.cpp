@@ -124,6 +124,8 @@ std::string plan::print(const Kernel &K) {
     Text += "  parameter " + parameterName(K, I) + ": " +
             to_string(K.Parameters[I].Size) + " bytes\n";
   Text += printCost("  ", K.Cost);
+  if (K.IgnoresBlocks)
+    Text += "  ignores how its threads form blocks\n";
   if (K.ExtraSlot >= 0)
     Text += "  extra buffer slot " + to_string(K.ExtraSlot) + "\n";
   for (NodeId Id = 0; Id < K.Nodes.size(); ++Id)

@@ -17,6 +17,7 @@ class Device:
     megahertz: int = 0
     gigabytes_per_second: int = 0
     """The peak. If 0, the plan's is scaled by the number of multiprocessors."""
+    is_cpu: bool = False
 
     def __post_init__(self) -> None:
         if not all(isinstance(value, int) and 0 <= value < 2**32 for value in astuple(self)):

@@ -11,6 +11,7 @@ add_unit_test(GuardTest GPUIdxAnalysis LLVM)
 add_unit_test(PolynomialTest GPUIdxAnalysis LLVM)
 
 add_unit_test(HostFloatsTest GPUIdxPlan GPUIdxLLVMHeaders LLVM)
+add_unit_test(NDRangeTest GPUIdxPlan)
 add_unit_test(TimeTest GPUIdxPlan)
 
 add_unit_test(DeviceTest gpuidx_launch gpuidx_stand_in GPUIdxHarness LLVM)

@@ -22,6 +22,14 @@ TEST(Description, ZeroKeepsWhatThePlanAssumes) {
   }
 }
 
+TEST(Description, AnOlderCallerHasNoCPU) {
+  gpuidx_device Device{sizeof(Device)};
+  Device.is_cpu = 1;
+  EXPECT_TRUE(cardFor(&Device).IsCPU);
+  Device.size = offsetof(gpuidx_device, is_cpu);
+  EXPECT_FALSE(cardFor(&Device).IsCPU);
+}
+
 TEST(Description, EachFieldArrives) {
   gpuidx_device Device{sizeof(Device), 2, 3, 4, 5, 6, 7};
   Card C = cardFor(&Device);

@@ -302,3 +302,16 @@ TEST(Plan, Version1IsReadWhole) {
 TEST(Plan, TheEncoderStillWritesVersion2) {
   EXPECT_EQ(encode(samplePlanWithCosts()), stored("sample-v2.plan"));
 }
+
+TEST(Plan, OnlyAFlagMakesVersion3) {
+  Plan P = samplePlan();
+  P.Kernels[1].IgnoresBlocks = true;
+  const std::string Bytes = encode(P);
+  EXPECT_EQ(Bytes[8], 3);
+  DecodeError Error;
+  std::optional<Plan> Copy = decode(Bytes, Error);
+  ASSERT_TRUE(Copy) << Error.Message;
+  EXPECT_FALSE(Copy->Kernels[0].IgnoresBlocks);
+  EXPECT_TRUE(Copy->Kernels[1].IgnoresBlocks);
+  EXPECT_EQ(encode(*Copy), Bytes);
+}

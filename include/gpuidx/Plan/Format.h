@@ -13,7 +13,8 @@
 
 namespace gpuidx::plan {
 
-constexpr uint32_t FormatVersion = 2;
+/// The newest. A plan that needs nothing of it is written in version 2.
+constexpr uint32_t FormatVersion = 3;
 
 /// Why K breaks a rule of Plan.h, or the empty string if it breaks none. Only
 /// valid kernels may be encoded, evaluated or printed.
