@@ -1,4 +1,4 @@
-"""Writes a folder that checks and times the cases on a machine with only a GPU driver."""
+"""Writes a folder that checks and times the cases on a machine with only a driver."""
 
 import json
 import shutil
@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from . import BENCH, ROOT, BenchError
-from .cases import Call, Case
+from .cases import SPIRV, Call, Case
 from .toolchain import Toolchain, run
 
 FORMAT_VERSION = 1
@@ -56,6 +56,9 @@ class Writer:
         return {"kernel": kernel, **geometry, "args": call.args, "ulp": case.ulp}
 
     def case(self, case: Case, columns: Sequence[str]) -> dict[str, Any]:
+        facts = {"name": case.name, "group": case.group, "bytes": case.bytes}
+        if reason := self.tools.why_unbuilt(case.call, self.arch):
+            return facts | {"skipped": reason}
         entries, launches = [], []
         for column in columns:
             if call := case.call_for(column, self.arch):
@@ -66,7 +69,6 @@ class Writer:
                     raise BenchError(f"{case.name}, {column}: {error}") from None
         path = f"launches/{case.name}.json"
         self.write_json(path, {"version": LAUNCH_FILE_VERSION, "launches": launches})
-        facts = {"name": case.name, "group": case.group, "bytes": case.bytes}
         return facts | {"launches": path, "columns": entries}
 
     def programs(self) -> list[dict[str, Any]]:
@@ -128,16 +130,19 @@ def write_bundle(
         (staged := Path(beside, "bundle")).mkdir()
         writer = Writer(tools, arch, staged)
         run(tools.llvm / "llvm-strip", tools.tool("gpuidx-bundle"), "-o", staged / "run")
-        compare = writer.place(BENCH / "kernels/compare.cu", "stock")["code"]
+        manifest = {"version": FORMAT_VERSION, "arch": arch}
+        if arch != SPIRV:
+            manifest["compare"] = writer.place(BENCH / "kernels/compare.cu", "stock")["code"]
         entries = []
         for number, case in enumerate(cases, 1):
             progress(f"[{number}/{len(cases)}] building {case.name} for {arch}")
             entries.append(writer.case(case, columns))
+        if all("skipped" in entry for entry in entries):
+            raise BenchError(f"{cases[0].name}: {entries[0]['skipped']}")
         programs = []
         if with_programs:
             progress("building the example program and the sweeps")
             programs = writer.programs() + writer.sweeps()
-        manifest = {"version": FORMAT_VERSION, "arch": arch, "compare": compare}
         writer.write_json("bundle.json", manifest | {"cases": entries, "programs": programs})
         if folder.exists():
             folder.rename(Path(beside, "old"))

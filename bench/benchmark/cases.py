@@ -16,12 +16,16 @@ T = TypeVar("T")
 BUFFER = re.compile(r"buf:(?P<type>[a-z]+(?P<bits>\d+)):(?P<count>\d+)(?P<options>[^,}]*)")
 LAUNCH_KEYS = {"source", "kernel", "grid", "block", "args"}
 TWINS = ("tuned", "cub")
-KEYS = LAUNCH_KEYS | {"group", "like", "target", "ulp", "bytes", "whole", *TWINS}
+KEYS = LAUNCH_KEYS | {"group", "like", "target", "ulp", "bytes", "whole", "cpu", *TWINS}
+SPIRV = "spirv"
 
 
 def target_of(arch: str) -> str:
+    if arch == SPIRV:
+        return SPIRV
     if not re.fullmatch(r"sm_\d+|gfx\w+", arch):
-        raise BenchError(f"unknown architecture '{arch}'; expected one like sm_90 or gfx942")
+        expected = "one like sm_90 or gfx942, or spirv"
+        raise BenchError(f"unknown architecture '{arch}'; expected {expected}")
     return "nvptx" if arch.startswith("sm_") else "amdgpu"
 
 
@@ -50,7 +54,7 @@ class Case:
     group: str
     call: Call
     twins: dict[str, Call]  # the same work written by someone else, by column
-    target: str | None  # None if the source builds for both
+    target: str | None  # None if the source builds for all
     ulp: int
     bytes: int  # the least traffic that the work needs; 0 where a rate says nothing
     whole: bool  # whether to trace every thread
@@ -88,6 +92,20 @@ def read_twin(table: dict[str, Any], original: Call, folder: Path) -> Call:
     )
 
 
+def resized(table: dict[str, Any], sizes: dict[str, int]) -> dict[str, Any]:
+    """With other numbers in the grid, arguments and bytes of a case and of its twins."""
+
+    def resize(value: Any) -> Any:
+        if isinstance(value, list):
+            return [resize(each) for each in value]
+        if isinstance(value, str):
+            return re.sub(r"(?<![\w.])\d+(?![\w.])", lambda m: str(sizes.get(m[0], m[0])), value)
+        return sizes.get(str(value), value)
+
+    own = {key: resize(table[key]) for key in ("grid", "args", "bytes") if key in table}
+    return table | own | {key: resized(table[key], sizes) for key in TWINS if key in table}
+
+
 def read_case(name: str, table: dict[str, Any], folder: Path) -> Case:
     call = read_call(table, folder)
     shared = table | {"source": BENCH / "kernels/tuned.cu"}
@@ -105,7 +123,7 @@ def read_case(name: str, table: dict[str, Any], folder: Path) -> Case:
     )
 
 
-def read_cases(path: Path) -> list[Case]:
+def read_cases(path: Path, for_cpu: bool = False) -> list[Case]:
     try:
         tables = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except ValueError as error:
@@ -119,12 +137,13 @@ def read_cases(path: Path) -> list[Case]:
             if "like" in own and own["like"] not in inheritable:
                 raise ValueError(f"no earlier case is named '{own['like']}'")
             table = {"kernel": name} | inheritable.get(own.get("like"), {}) | own
-            cases.append(read_case(name, table, path.resolve().parent))
+            sized = resized(table, dict(table.get("cpu", {}))) if for_cpu else table
+            cases.append(read_case(name, sized, path.resolve().parent))
         except KeyError as key:
             raise BenchError(f"{path}: case {name}: {key} is missing") from None
         except (ValueError, TypeError, IndexError, TraceError) as error:
             raise BenchError(f"{path}: case {name}: {error}") from None
-        inheritable[name] = {k: v for k, v in table.items() if k not in (*TWINS, "bytes")}
+        inheritable[name] = {k: v for k, v in table.items() if k not in (*TWINS, "bytes", "cpu")}
     return cases
 
 

@@ -8,6 +8,7 @@ import argparse
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 
 from . import (
@@ -20,15 +21,16 @@ from . import (
     frontends,
     publish,
     results,
+    static,
     tables,
     targets,
     validate,
 )
 from .bundle import write_bundle
-from .cases import Case, read_cases, select, target_of
+from .cases import SPIRV, Case, read_cases, select, target_of
 from .toolchain import COLUMNS, Toolchain, grain_of, lacks_headers
 
-CASES = BENCH / "cases.toml"
+CASES, TARGETS = BENCH / "cases.toml", BENCH / "targets.toml"
 PASSED, FAILED, BAD_INPUT, NO_DEVICE = range(4)
 
 
@@ -49,8 +51,10 @@ def column_list(text: str) -> list[str]:
     return list(dict.fromkeys(["stock", *text.split(",")]))
 
 
-def chosen_cases(options: argparse.Namespace, archs: list[str]) -> list[Case]:
-    cases = select(read_cases(options.cases), options.pattern, lambda c: (c.name, c.group))
+def chosen_cases(
+    options: argparse.Namespace, archs: list[str], for_cpu: bool = False
+) -> list[Case]:
+    cases = select(read_cases(options.cases, for_cpu), options.pattern, lambda c: (c.name, c.group))
     if left_out := [case.name for case in cases if lacks_headers(case.call.source)]:
         names = ", ".join(left_out)
         print(f"left out until bench/libraries/fetch.sh has run: {names}", file=sys.stderr)
@@ -85,6 +89,33 @@ def count_command(options: argparse.Namespace, tools: Toolchain) -> int:
     if options.json:
         results.write_file(options.json, results.dump({"rows": rows}))
     return FAILED if problems else PASSED
+
+
+def print_verdicts(verdicts: Iterable[targets.Verdict]) -> bool:
+    """Returns whether all targets are met."""
+    found = list(verdicts)
+    print("".join(f"{'met' if met else 'MISSED':8}{text}\n" for met, text in found), end="")
+    return all(met for met, _ in found)
+
+
+def static_command(options: argparse.Namespace, tools: Toolchain) -> int:
+    limits = targets.read(options.check or TARGETS).get("static", {})
+    cases, rows = chosen_cases(options, [SPIRV]), []
+    if options.listings:
+        options.listings.mkdir(parents=True, exist_ok=True)
+    for number, case in enumerate(cases, 1):
+        progress(f"[{number}/{len(cases)}] compiling {case.name} for {static.DEVICE}")
+        rows.append(static.row(tools, case, options.columns, options.listings))
+    progress("")
+    if all("skipped" in row for row in rows):
+        raise BenchError(results.skips(rows)[0])
+    print(tables.as_text(tables.static_counts(rows)), end="\n\n")
+    problems = results.problems(rows)
+    print("".join(f"{line}\n" for line in results.skips(rows) + problems), end="")
+    met = print_verdicts(targets.gain_verdicts(rows, limits, "instructions"))
+    if options.json:
+        results.write_file(options.json, results.dump({"rows": rows}))
+    return FAILED if problems or (options.check and not met) else PASSED
 
 
 def frontends_command(options: argparse.Namespace, tools: Toolchain) -> int:
@@ -127,7 +158,7 @@ def estimate_command(options: argparse.Namespace, tools: Toolchain) -> int:
 def validate_command(options: argparse.Namespace, tools: Toolchain) -> int:
     if options.times:
         times, counts = results.load(options.times), results.load(options.counts)
-        if "device" not in times:
+        if "device" not in times or results.is_of_cpu(times):
             raise BenchError(f"{options.times}: expected the times of a GPU")
         card = validate.card_of(times, options.card)
         found = [validate.against_times(tools, card, times["rows"], counts["rows"])]
@@ -141,7 +172,7 @@ def make_bundle(options: argparse.Namespace, tools: Toolchain, arch: str, folder
     """The example, a CUDA program, comes along only with the whole of the planned column."""
     whole = not options.pattern and options.cases == CASES and "planned" in options.columns
     with_programs = whole and target_of(arch) == "nvptx"
-    cases = chosen_cases(options, [arch])
+    cases = chosen_cases(options, [arch], arch == SPIRV and not options.full_size)
     write_bundle(tools, cases, options.columns, arch, folder, progress, with_programs)
     progress("")
 
@@ -159,13 +190,22 @@ def ask_for_gpu(tools: Toolchain) -> subprocess.CompletedProcess[str]:
 
 
 def time_command(options: argparse.Namespace, tools: Toolchain) -> int:
-    if (gpu := ask_for_gpu(tools)).returncode:
-        print(gpu.stderr, end="", file=sys.stderr)
-        return gpu.returncode
-    folder = tools.scratch / "bundle"
-    make_bundle(options, tools, gpu.stdout.strip(), folder)
-    output = [f"--json={options.json}"] if options.json else []
-    return subprocess.run([folder / "run", *output], check=False).returncode
+    limits = targets.read(options.check or TARGETS).get("cpu", {})
+    if not (arch := options.arch):
+        if (gpu := ask_for_gpu(tools)).returncode:
+            print(gpu.stderr, end="", file=sys.stderr)
+            return gpu.returncode
+        arch = gpu.stdout.strip()
+    folder, path = tools.scratch / "bundle", options.json or tools.scratch / "times.json"
+    make_bundle(options, tools, arch, folder)
+    status = subprocess.run([folder / "run", f"--json={path}"], check=False).returncode
+    if arch == SPIRV and status in (PASSED, FAILED) and path.is_file():
+        times = results.load(path)
+        if results.is_of_cpu(times):
+            print()
+            if not print_verdicts(targets.cpu_verdicts(times["rows"], limits)) and options.check:
+                return FAILED
+    return status
 
 
 def draw_chart(counts: Path, times: Path | None, path: Path) -> None:
@@ -186,7 +226,7 @@ def all_command(options: argparse.Namespace, tools: Toolchain) -> int:
     if ask_for_gpu(tools).returncode == NO_DEVICE:
         print("There is no GPU here, so nothing was timed.")
     else:
-        options.json = times
+        options.json, options.arch = times, None
         timed = time_command(options, tools)
     draw_chart(counts, times if timed in (PASSED, FAILED) else None, folder / "chart.svg")
     print(f"The results and the chart are in {folder}.")
@@ -225,23 +265,34 @@ def make_parser() -> argparse.ArgumentParser:
     add("--columns", type=column_list, default=",".join(COLUMNS), help="default: %(default)s")
     both_archs = ",".join(count.ARCHS)
 
-    command = commands.add_parser("all", parents=[chosen], help="count, estimate, time (default)")
+    checked = argparse.ArgumentParser(add_help=False)
+    add = checked.add_argument
+    add("--json", type=Path, metavar="FILE", help="also write the results here")
+    add(
+        "--check",
+        type=Path,
+        nargs="?",
+        const=TARGETS,
+        metavar="FILE",
+        help="fail below the figures of bench/targets.toml, or of FILE",
+    )
+    sized = argparse.ArgumentParser(add_help=False, parents=[chosen])
+    sized.add_argument("--full-size", action="store_true", help="for spirv: a GPU's sizes")
+
+    command = commands.add_parser("all", parents=[sized], help="count, estimate, time (default)")
     command.add_argument("--arch", default=both_archs, help="to count on; default: %(default)s")
     command.add_argument("-o", "--output", type=Path, help="folder; default: build/bench/")
     command.set_defaults(action=all_command)
 
-    command = commands.add_parser("count", parents=[chosen], help="count executed instructions")
-    command.add_argument("--arch", default=both_archs, help="default: %(default)s")
-    command.add_argument("--json", type=Path, metavar="FILE", help="also write the results here")
-    command.add_argument(
-        "--check",
-        type=Path,
-        nargs="?",
-        const=BENCH / "targets.toml",
-        metavar="FILE",
-        help="fail below the figures of bench/targets.toml, or of FILE",
+    command = commands.add_parser(
+        "count", parents=[chosen, checked], help="count executed instructions"
     )
+    command.add_argument("--arch", default=both_archs, help="default: %(default)s")
     command.set_defaults(action=count_command)
+
+    command = commands.add_parser("static", parents=[chosen, checked], help="count Intel's code")
+    command.add_argument("--listings", type=Path, metavar="DIR", help="keep the assembly here")
+    command.set_defaults(action=static_command)
 
     command = commands.add_parser("frontends", parents=[built], help="count what Python launches")
     add = command.add_argument
@@ -270,11 +321,11 @@ def make_parser() -> argparse.ArgumentParser:
     add("--card", help="the card of Cards.def that is most like the one that was timed")
     command.set_defaults(action=validate_command)
 
-    command = commands.add_parser("time", parents=[chosen], help="check and time on this GPU")
-    command.add_argument("--json", type=Path, metavar="FILE", help="also write the results here")
+    command = commands.add_parser("time", parents=[sized, checked], help="check and time here")
+    command.add_argument("--arch", help="spirv for an OpenCL device; default: the GPU's")
     command.set_defaults(action=time_command)
 
-    command = commands.add_parser("bundle", parents=[chosen], help="build for another machine")
+    command = commands.add_parser("bundle", parents=[sized], help="build for another machine")
     command.add_argument("--arch", default="sm_90", help="default: %(default)s")
     command.add_argument("-o", "--output", type=Path, required=True, help="the folder to write")
     command.set_defaults(action=bundle_command)
@@ -295,7 +346,7 @@ def make_parser() -> argparse.ArgumentParser:
 
 def main() -> int:
     arguments = sys.argv[1:]
-    known = "all count frontends estimate validate time bundle cost publish"
+    known = "all count static frontends estimate validate time bundle cost publish"
     if not arguments or arguments[0] not in (*known.split(), "-h", "--help"):
         arguments.insert(0, "all")
     options = make_parser().parse_args(arguments)

@@ -38,12 +38,12 @@ def tracer_launch(call: Call) -> Launch:
 
 
 def follow_plan(
-    tools: Toolchain, built: Built, card: Card, kernel: str, launch: Launch
+    tools: Toolchain, built: Built, card: Card | None, kernel: str, launch: Launch
 ) -> tuple[str, int]:
     """Changes `launch` to the one that the plan chooses, and returns its kernel and grain."""
     flags = [f"--{key}={','.join(map(str, getattr(launch, key)))}" for key in ("grid", "block")]
     flags += [f"--kernel={kernel}", "--json", *(f"--arg=bytes:{arg.hex()}" for arg in launch.args)]
-    flags += [f"--card={card.name}"]
+    flags += [f"--card={card.name}"] if card else []
     chosen = json.loads(run(tools.tool("gpuidx-plan"), str(built.plan), *flags))
     launch.args = [bytes.fromhex(arg) for arg in chosen["args"]]
     launch.grid, launch.block = Launch.dim(chosen["grid"]), Launch.dim(chosen["block"])

@@ -6,36 +6,40 @@ from pathlib import Path
 from typing import Any
 
 from . import BenchError, estimate, results, tables
+from .cases import target_of
 from .toolchain import Toolchain, is_ours
 
 # A smaller difference between two times is not listed as a loss.
-NOISE = 1.02
+NOISE, CPU_NOISE = 0.02, 0.05
 NO_HARDWARE = (
-    "**No time has been measured on a GPU.** The CUDA and HIP devices, and so the timing and the\n"
-    "bundle's launcher, have met only stand-in libraries, built against the vendors' headers."
+    "**No time has been measured on a GPU.** The CUDA and HIP devices have met only stand-in\n"
+    "libraries, built against the vendors' headers."
 )
 
 
-def losses(rows: list[results.Row]) -> tables.Table:
+def losses(rows: list[results.Row], noise: float, peers: tuple[str, ...] = ()) -> tables.Table:
     """Where one of our modes is slower than stock, or the best of them than a peer."""
     table = [["case", "ours", "loses to", "takes longer by"]]
     for row in rows:
-        time = {name: cell["seconds"] for name, cell in row["columns"].items() if "seconds" in cell}
-        pairs = [(ours, "stock") for ours in time if is_ours(ours)]
-        pairs += [("planned", peer) for peer in ("nvcc", "tuned", "cub")]
-        for ours, other in pairs:
-            if ours in time and other in time and time[ours] > NOISE * time[other]:
-                table.append([row["case"], ours, other, f"{time[ours] / time[other] - 1:.0%}"])
+        pairs = [(ours, "stock") for ours in row["columns"] if is_ours(ours)]
+        for ours, other in pairs + [("planned", peer) for peer in peers]:
+            if (share := results.slower(row, ours, other)) > noise:
+                table.append([row["case"], ours, other, f"{share:.0%}"])
     return table
+
+
+def speed_and_spread(times: dict[str, Any]) -> str:
+    cells = (cell for row in times["rows"] for cell in row["columns"].values())
+    spreads = sorted(cell["spread"] for cell in cells if "spread" in cell)
+    return (
+        f"on which a copy moves {times['copy_bandwidth'] / 1e9:.0f} GB/s. The median spread "
+        f"is {spreads[len(spreads) // 2]:.1%} and the largest {spreads[-1]:.1%}."
+    )
 
 
 def times_section(times: dict[str, Any]) -> Iterator[str]:
     rows, bandwidth = times["rows"], times["copy_bandwidth"]
-    spreads = sorted(c["spread"] for r in rows for c in r["columns"].values() if "spread" in c)
-    yield (
-        f"{times['device']}, on which a copy moves {bandwidth / 1e9:.0f} GB/s. The median spread "
-        f"is {spreads[len(spreads) // 2]:.1%} and the largest {spreads[-1]:.1%}."
-    )
+    yield f"{times['device']}, {speed_and_spread(times)}"
     if card := times.get("card"):
         facts = (f"{key.replace('_', ' ')} {value}" for key, value in card.items())
         yield f"Its driver reports: {', '.join(facts)}."
@@ -49,8 +53,37 @@ def times_section(times: dict[str, Any]) -> Iterator[str]:
         yield "The clock was not read, so throttling would have gone unnoticed."
     if any("warm_seconds" in cell for cell in cells):
         yield tables.as_markdown(tables.warm_times(rows))
-    yield from (f"{row['case']} was skipped: {row['skipped']}." for row in rows if "skipped" in row)
-    yield from results.problems(rows)
+    yield from results.skips(rows) + results.problems(rows)
+
+
+def cpu_section(path: Path) -> list[str]:
+    if not path.exists():
+        return ["Not measured."]
+    times = results.load(path)
+    if not results.is_of_cpu(times):
+        raise BenchError(f"{path}: expected the times of a CPU")
+    rows, cores = times["rows"], times["card"]["multiprocessors"]
+    lost = losses(rows, CPU_NOISE)
+    loss = f"one of our columns takes over {CPU_NOISE:.0%} longer than stock"
+    return [
+        f"These are CPU times, from {cores} cores of {times['device']}, {speed_and_spread(times)}",
+        tables.as_markdown(tables.cpu_times(rows)),
+        *(
+            [f"Every case in which {loss}:", tables.as_markdown(lost)]
+            if lost[1:]
+            else [f"There is no case in which {loss}."]
+        ),
+        *results.skips(rows),
+        *results.problems(rows),
+    ]
+
+
+def static_section(path: Path) -> list[str]:
+    if not path.exists():
+        return ["Not counted."]
+    rows = results.load(path)["rows"]
+    table = tables.as_markdown(tables.static_counts(rows))
+    return [table, *results.skips(rows), *results.problems(rows)]
 
 
 def counts_section(rows: list[results.Row]) -> list[str]:
@@ -68,6 +101,8 @@ def sections(tools: Toolchain, folder: Path) -> dict[str, list[str]]:
     counts, cost = (results.load(folder / f"{name}.json")["rows"] for name in ("counts", "cost"))
     inputs = results.load(path)["rows"] if (path := folder / "inputs.json").exists() else []
     return timed_sections(folder / "times.json") | {
+        "cpu": cpu_section(folder / "cpu-times.json"),
+        "static": static_section(folder / "static.json"),
         "estimates": estimates_section(tools, counts),
         "counts": counts_section(counts),
         "inputs": estimates_section(tools, inputs) + counts_section(inputs),
@@ -80,14 +115,17 @@ def timed_sections(path: Path) -> dict[str, list[str]]:
         unmeasured = {name: ["Not measured."] for name in ("times", "losses", "programs")}
         return unmeasured | {"hardware": [NO_HARDWARE]}
     times = results.load(path)
-    other = "CUDA" if times["arch"].startswith("gfx") else "HIP"
+    if results.is_of_cpu(times):
+        raise BenchError(f"{path}: these are a CPU's times; name the file cpu-times.json")
+    others = {"nvptx": "HIP device has", "amdgpu": "CUDA device has"}
+    other = others.get(target_of(times["arch"]), "CUDA and HIP devices have")
     return {
         "hardware": [
             f"The times are from one {times['device']}, and there are none for other cards.\n"
-            f"**The {other} device has met only a stand-in library.**"
+            f"**The {other} met only a stand-in library.**"
         ],
         "times": list(times_section(times)),
-        "losses": [tables.as_markdown(losses(times["rows"]))],
+        "losses": [tables.as_markdown(losses(times["rows"], NOISE, ("nvcc", "tuned", "cub")))],
         "programs": [
             f"```text\n$ programs/{program['name']}\n{program['output'].rstrip()}\n```"
             for program in times["programs"]

@@ -46,6 +46,10 @@ def load(path: Path) -> dict[str, Any]:
     return results
 
 
+def is_of_cpu(times: dict[str, Any]) -> bool:
+    return bool(times.get("cpu"))
+
+
 def grouped(rows: Iterable[Row], key: str) -> dict[str, list[Row]]:
     groups: dict[str, list[Row]] = {}
     for row in rows:
@@ -74,6 +78,17 @@ def problems(rows: Iterable[Row]) -> list[str]:
 
 def doubts(rows: Iterable[Row]) -> list[str]:
     return notes(rows, "unchecked", "not checked: ")
+
+
+def skips(rows: Iterable[Row]) -> list[str]:
+    skipped = (row for row in rows if "skipped" in row)
+    return [f"{row['case']} was skipped: {row['skipped'].rstrip('.')}." for row in skipped]
+
+
+def slower(row: Row, column: str, other: str = "stock") -> float:
+    """The share by which `column` takes longer; 0 if either has no time."""
+    ours, theirs = figure(row, column, "seconds"), figure(row, other, "seconds")
+    return ours / theirs - 1 if ours and theirs else 0
 
 
 def gain(rows: Iterable[Row], column: str, key: str) -> float | None:

@@ -1,11 +1,13 @@
 """Results as tables, for a terminal or for Markdown."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from .results import Row, gain, grouped
 
 Table = list[list[str]]
+VARIANT = re.compile(r"__gpuidx_(\w+)_[0-9a-f]+$")
 
 
 def columns_of(rows: Sequence[Row]) -> list[str]:
@@ -54,6 +56,24 @@ def counts(arch: str, rows: Sequence[Row]) -> Table:
         return figures + "?" * ("unchecked" in count) + spills(count)
 
     return by_case(f"{arch}, instructions/registers", rows, "instructions", cell)
+
+
+def static_counts(rows: Sequence[Row]) -> Table:
+    def cell(row: Row, count: dict[str, Any]) -> str:
+        grain = f"/{count['grain']}" * (count["grain"] > 1)
+        width = f", SIMD{count['simd']}" * (count["simd"] != 32)
+        listed = f" ({count['listed']}{grain}{width})" if grain or width else ""
+        return f"{count['instructions']:.0f}{listed}"
+
+    return by_case(f"{rows[0]['arch']}, static instructions", rows, "instructions", cell)
+
+
+def cpu_times(rows: Sequence[Row]) -> Table:
+    def cell(row: Row, time: dict[str, Any]) -> str:
+        variant = VARIANT.search(time["kernel"])
+        return microseconds(time["seconds"]) + (f" `{variant[1]}`" if variant else "")
+
+    return by_case("microseconds on a CPU", rows, "seconds", cell)
 
 
 def times(rows: Sequence[Row], copy_bandwidth: float) -> Table:

@@ -1,14 +1,17 @@
-"""Holds counts, and the model's estimates from them, to the figures of bench/targets.toml."""
+"""Holds counts, the model's estimates and CPU times to the figures of bench/targets.toml."""
 
 import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from . import estimate, model
-from .results import Row, figure, gain, grouped
+from . import BenchError, estimate, model
+from .results import Row, figure, gain, grouped, slower
 from .tables import ratio
 from .toolchain import Toolchain, grain_of, is_ours, original_of
+
+# Whether a target is met, and what was found.
+Verdict = tuple[bool, str]
 
 
 def cell_shortfalls(row: Row, column: str, limits: dict[str, Any]) -> Iterator[str]:
@@ -52,8 +55,38 @@ def model_shortfalls(row: Row, limits: dict[str, Any]) -> Iterator[str]:
             yield f"planned: {planned / other - 1:.2%} behind {rival} by the model"
 
 
+def read(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except ValueError as error:
+        raise BenchError(f"{path}: {error}") from None
+
+
+def gain_verdicts(rows: list[Row], limits: dict[str, Any], key: str) -> Iterator[Verdict]:
+    """For each target whose group and column were measured."""
+    for column, of_column in limits.get("gain", {}).items():
+        for group, members in grouped(rows, "group").items():
+            if group in of_column and any(column in row["columns"] for row in members):
+                reached, wanted = gain(members, column, key), of_column[group]
+                text = f"{group}, {column}: gains {ratio(reached)}, and the target is {wanted}x"
+                yield (reached or 0) >= wanted, text
+
+
+def cpu_verdicts(rows: list[Row], limits: dict[str, Any]) -> Iterator[Verdict]:
+    yield from gain_verdicts(rows, limits, "seconds")
+    for column in ("inplace", "nograin", "planned"):
+        if "slower" in limits and any(column in row["columns"] for row in rows):
+            losses = [
+                f"{row['case']} by {slower(row, column):.0%}"
+                for row in rows
+                if slower(row, column) > limits["slower"]
+            ]
+            names = ", ".join(losses) or "none"
+            yield not losses, f"{column}, over {limits['slower']:.0%} slower than stock: {names}"
+
+
 def shortfalls(tools: Toolchain, rows: list[Row], path: Path) -> Iterator[str]:
-    limits = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    limits = read(path)
     yield from count_shortfalls(rows, limits)
     for card in model.CARDS:
         for row in estimate.on_card(tools, card, rows):

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from . import BENCH, ROOT, BenchError
-from .cases import target_of
+from .cases import SPIRV, Call, target_of
 
 Command = list[str | Path]
 COLUMNS = ("stock", "nvcc", "tuned", "cub", "inplace", "nograin", "planned", "ptx")
@@ -27,14 +27,20 @@ OCML = (
 TORCH_INCLUDE = Path(os.environ.get("GPUIDX_TORCH_INCLUDE", ROOT / ".deps/torch/usr/include"))
 
 
-def execute(*command: str | Path, stdin: str | None = None) -> subprocess.CompletedProcess[str]:
+def execute(
+    *command: str | Path, stdin: str | None = None, env: dict[str, str] | None = None
+) -> subprocess.CompletedProcess[str]:
     name = Path(command[0]).name
     try:
-        done = subprocess.run(command, input=stdin, capture_output=True, text=True, check=False)
+        done = subprocess.run(
+            command, input=stdin, env=env, capture_output=True, text=True, check=False
+        )
     except OSError as error:
         raise BenchError(f"cannot run {command[0]}: {error.strerror}") from None
     if done.returncode:
-        errors = [line for line in done.stderr.splitlines() if "error" in line.lower()]
+        # ocloc writes its errors to stdout.
+        lines = done.stderr.splitlines() + done.stdout.splitlines() * (name == "ocloc")
+        errors = [line for line in lines if "error" in line.lower()]
         raise BenchError(f"{name} failed: {errors[0] if errors else done.stderr.strip()[-300:]}")
     return done
 
@@ -67,14 +73,24 @@ def lacks_headers(source: Path) -> bool:
 class Built:
     assembly: Path
     plan: Path | None
-    # For a cubin, the PTX that it came from, and what ptxas said of it.
+    # For a cubin, the PTX that it came from, and what ptxas said of it. For SPIR-V, its text.
     text: Path | None = None
     log: str = ""
+
+    @staticmethod
+    def of(code: Path, plan: Path | None) -> "Built":
+        if code.suffix != ".spv":
+            return Built(code, plan)
+        text = code.with_suffix(".spvasm")
+        run("spirv-dis", "--raw-id", code, "-o", text)
+        return Built(code, plan, text)
 
     def kernel(self, part: str) -> str:
         """The shortest kernel name that contains `part`: the original, and no variant."""
         text = (self.text or self.assembly).read_text()
-        names = re.findall(r"\.(?:entry|amdhsa_kernel)\s+([^\s(]+)", text)
+        names = re.findall(
+            r'(?:\.entry|\.amdhsa_kernel|OpEntryPoint \w+ %\d+)\s+"?([^\s("]+)', text
+        )
         if matches := [str(name) for name in names if part in name]:
             return min(matches, key=len)
         raise BenchError(f"no kernel's name contains '{part}'")
@@ -89,7 +105,8 @@ class Toolchain:
             raise BenchError(f"{build} is not a build of gpuidx; build it, or give --build")
         found = json.loads(settings.read_text())
         self.build, self.scratch, self.llvm = build.resolve(), scratch, Path(found["llvm_tools"])
-        self.plugin = self.build / f"lib/GPUIdx-{found['llvm_major']}.so"
+        self.major: int = found["llvm_major"]
+        self.plugin = self.build / f"lib/GPUIdx-{self.major}.so"
         self.done: dict[tuple[Path, str, str], Built | BenchError] = {}
 
     def tool(self, name: str) -> Path:
@@ -116,6 +133,9 @@ class Toolchain:
 
     def clang(self, arch: str) -> Command:
         """Compiles device code only."""
+        if arch == SPIRV:
+            language = ["-x", "clcpp", "-cl-std=clc++2021", "--target=spirv64"]
+            return [self.llvm / "clang", *language, "-O3", "-w", f"-I{BENCH / 'kernels'}"]
         if target_of(arch) == "nvptx":
             language = ["-x", "cuda", f"--cuda-path={self.cuda}"]
             language += ["-isystem", str(self.cuda / "include/cccl")]
@@ -148,10 +168,20 @@ class Toolchain:
         run(self.llvm / "opt", "-strip-debug", *flags, linked, "-o", linked)
         run(self.llvm / "llc", *flags, linked, "-o", out)
 
+    def clang_to_spirv(self, flags: Command, source: Path, out: Path) -> None:
+        """Debian's LLVM 19 has no back end for it, and needs Khronos's translator."""
+        if self.major > 19:
+            run(*self.clang(SPIRV), *flags, "-c", source, "-o", out)
+        else:
+            bitcode = out.with_suffix(".bc")
+            run(*self.clang(SPIRV), *flags, "-c", "-emit-llvm", source, "-o", bitcode)
+            run(f"llvm-spirv-{self.major}", bitcode, "-o", out)
+
     def compile(self, source: Path, arch: str, column: str) -> Built:
-        suffix = ".ptx" if target_of(arch) == "nvptx" else ".s"
+        suffix = {"nvptx": ".ptx", "amdgpu": ".s", SPIRV: ".spv"}[target_of(arch)]
         out = Path(tempfile.mkdtemp(dir=self.scratch), f"{source.stem}.{column}{suffix}")
-        driver: Command = [self.tool("gpuidx-opt"), f"--arch={arch}", "--emit=asm", "-o", out]
+        driver: Command = [self.tool("gpuidx-opt"), f"--arch={arch}", "-o", out]
+        driver += [] if arch == SPIRV else ["--emit=asm"]
         is_ir = source.suffix == ".ll"
         if column == "ptx":
             text = self.get(source, arch, "nvcc").assembly
@@ -163,7 +193,7 @@ class Toolchain:
             plan = out.with_suffix(".plan")
             ir = source if is_ir else self.get(source, arch, "unoptimized").assembly
             run(*driver, f"--plan={plan}", f"-gpuidx-grain={grain}", ir)
-            return Built(out, plan)
+            return Built.of(out, plan)
         if column == "unoptimized":
             out = out.with_suffix(".bc")
             no_passes = ["-c", "-emit-llvm", "-Xclang", "-disable-llvm-passes"]
@@ -172,12 +202,17 @@ class Toolchain:
             run(*self.nvcc(arch), "-ptx", source, "-o", out)
         elif is_ir and column == "inplace":
             run(*driver, source)
+        elif is_ir and arch == SPIRV:
+            raise BenchError("for SPIR-V, stock is built only from source")
         elif is_ir:
             self.stock_from_ir(source, arch, out)
         else:
-            plugin = [f"-fpass-plugin={self.plugin}"] if column == "inplace" else []
-            run(*self.clang(arch), *plugin, "-S", source, "-o", out)
-        return Built(out, None)
+            plugin: Command = [f"-fpass-plugin={self.plugin}"] if column == "inplace" else []
+            if arch == SPIRV:
+                self.clang_to_spirv(plugin, source, out)
+            else:
+                run(*self.clang(arch), *plugin, "-S", source, "-o", out)
+        return Built.of(out, None)
 
     def get(self, source: Path, arch: str, column: str) -> Built:
         key = source, arch, column
@@ -190,9 +225,18 @@ class Toolchain:
             raise result
         return result
 
+    def why_unbuilt(self, call: Call, arch: str) -> str | None:
+        """Not every kernel of CUDA and HIP is one of OpenCL."""
+        try:
+            if arch == SPIRV:
+                self.get(call.source, arch, "stock").kernel(call.kernel)
+        except BenchError as error:
+            return f"it does not build for OpenCL: {str(error).replace(f'{ROOT}/', '')}"
+        return None
+
     def assemble(self, assembly: Path, arch: str, out: Path) -> None:
-        """Makes the cubin or code object that a driver loads."""
-        if assembly.suffix == ".cubin":
+        """Makes the cubin, code object or SPIR-V that a driver loads."""
+        if assembly.suffix in (".cubin", ".spv"):
             shutil.copy(assembly, out)
         elif target_of(arch) == "nvptx":
             run(self.cuda / "bin/ptxas", f"-arch={arch}", assembly, "-o", out)

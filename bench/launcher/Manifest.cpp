@@ -39,8 +39,10 @@ namespace {
 bool fromJSON(const json::Value &Value, ListedCase &C, json::Path Path) {
   json::ObjectMapper Object(Value, Path);
   return Object && Object.map("name", C.Name) && Object.map("group", C.Group) &&
-         Object.map("bytes", C.Bytes) && Object.map("launches", C.Launches) &&
-         Object.map("columns", C.Columns);
+         Object.map("bytes", C.Bytes) &&
+         Object.mapOptional("skipped", C.Skipped) &&
+         (!C.Skipped.empty() || (Object.map("launches", C.Launches) &&
+                                 Object.map("columns", C.Columns)));
 }
 
 } // namespace
@@ -58,6 +60,8 @@ static bool haveSameBuffers(const harness::Launch &A,
 }
 
 static Error attachLaunches(ListedCase &C, StringRef Directory) {
+  if (!C.Skipped.empty())
+    return Error::success();
   resolve(C.Launches, Directory);
   auto Launches = harness::readLaunchFile(C.Launches);
   if (!Launches)
@@ -93,7 +97,8 @@ static Expected<Manifest> parse(StringRef Text, StringRef Directory) {
 
   Manifest M;
   std::vector<ListedCase> Cases;
-  if (!Object.map("arch", M.Arch) || !Object.map("compare", M.CompareCode) ||
+  if (!Object.map("arch", M.Arch) ||
+      (M.Arch != "spirv" && !Object.map("compare", M.CompareCode)) ||
       !Object.map("cases", Cases) || !Object.map("programs", M.Programs))
     return Root.getError();
   resolve(M.CompareCode, Directory);

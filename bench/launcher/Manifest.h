@@ -29,6 +29,8 @@ struct Case {
   uint64_t Bytes = 0;
   /// The first is the reference. All have the same buffers.
   std::vector<Column> Columns;
+  /// Why it has no columns, if it has none.
+  std::string Skipped;
 };
 
 /// An executable that checks its own results.
@@ -39,7 +41,8 @@ struct Executable {
 
 struct Manifest {
   std::string Arch;
-  /// The code object of bench/kernels/compare.cu.
+  /// The code object of bench/kernels/compare.cu. Without it, the host
+  /// compares: a buffer of OpenCL has no address to pass.
   std::string CompareCode;
   std::vector<Case> Cases;
   std::vector<Executable> Programs;

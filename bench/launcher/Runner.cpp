@@ -49,6 +49,8 @@ Expected<Runner> Runner::create(GPUDevice &Device, const Manifest &M) {
                                 Device.name() + " is " + Device.arch() +
                                 "; make it again with --arch=" + Device.arch());
   Runner Result(Device);
+  if (M.CompareCode.empty())
+    return Result;
   Expected<Program &> Code = Result.loadCode(M.CompareCode);
   if (!Code)
     return Code.takeError();
@@ -155,8 +157,9 @@ Error Runner::runColumns(const Case &C, CaseResult &Result) {
   }
   auto Compare = [&](const Launch &L, const Memory &Expected,
                      const Memory &Actual, const CompareOptions &Options) {
-    return compareOnDevice(Device, *CompareCode, L, Expected, Actual,
-                           Options.Ulp);
+    return CompareCode ? compareOnDevice(Device, *CompareCode, L, Expected,
+                                         Actual, Options.Ulp)
+                       : compare(L, Expected, Actual, Options);
   };
   const Candidate &First = Candidates.front();
   Checker Reference(Device, First, Compare);
@@ -185,6 +188,9 @@ Error Runner::runColumns(const Case &C, CaseResult &Result) {
 
 CaseResult Runner::run(Case C) {
   CaseResult Result{C.Name, C.Group, C.Bytes};
+  Result.Skipped = C.Skipped;
+  if (!C.Skipped.empty())
+    return Result;
   for (Column &Each : C.Columns) {
     makePeriodic(Each.Launch);
     Result.Columns.push_back({Each.Name, Each.Launch.Kernel});

@@ -27,7 +27,7 @@ struct CaseResult {
   /// The elements that the reference changed: what the check rests on.
   uint64_t Changed = 0;
   std::vector<ColumnResult> Columns;
-  /// Why the case is too large for this device, if it is.
+  /// Why the case did not run, such as that it is too large for this device.
   std::string Skipped;
 };
 

@@ -5,7 +5,7 @@ import unittest
 from pathlib import Path
 from typing import Any
 
-from benchmark import BENCH, targets
+from benchmark import BENCH, results, targets
 from benchmark.toolchain import Toolchain
 
 TOOLS = Toolchain(Path(sys.argv.pop()), Path())
@@ -56,6 +56,19 @@ class Targets(unittest.TestCase):
         planned = cell(50, launch_on={"rtx4090": cell(50, waits=8)["launch"]})
         (found,) = check(inplace=cell(), planned=planned)
         self.assertRegex(found, "k on rtx4090, planned: .* behind inplace")
+
+    def test_cpu_times(self) -> None:
+        rows = results.load(Path(__file__).with_name("times-cpu.json"))["rows"]
+        limits = targets.read(BENCH / "targets.toml")["cpu"]
+        self.assertEqual(
+            list(targets.cpu_verdicts(rows, limits)),
+            [
+                (True, "index, planned: gains 2.00x, and the target is 1.3x"),
+                (False, "dense, planned: gains 1.00x, and the target is 1.5x"),
+                (False, "inplace, over 5% slower than stock: slower by 6%"),
+                (True, "planned, over 5% slower than stock: none"),
+            ],
+        )
 
 
 unittest.main()
