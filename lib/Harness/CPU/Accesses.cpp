@@ -143,6 +143,15 @@ Value *Translator::atomic(AtomicRMWInst::BinOp Op, Value *Address, Value *V) {
   return B.CreateAtomicRMW(Op, Place, V, Size, HostOrdering);
 }
 
+Value *Translator::compareExchange(Value *Address, Value *Old, Value *New) {
+  Out.OrderMatters = true;
+  Align Size(Old->getType()->getScalarSizeInBits() / 8);
+  Value *Place = callHost(
+      locate, {Address, accessOf(Size.value(), Size, nullptr), site()});
+  return B.CreateAtomicCmpXchg(Place, Old, New, Size, HostOrdering,
+                               HostOrdering);
+}
+
 /// Vectors of such elements are packed in memory, unlike their leaves.
 static bool hasSubByteElements(Type *T) {
   return T->isVectorTy() && T->getScalarSizeInBits() % 8;
@@ -186,16 +195,11 @@ Scalars Translator::translateAccess(const Instruction &I) {
   }
   if (auto *Exchange = dyn_cast<AtomicCmpXchgInst>(&I);
       Exchange && Layout.getTypeStoreSize(I.getOperand(1)->getType()) <= 8) {
-    Out.OrderMatters = true;
     Scalar Old = get(Exchange->getCompareOperand()).front();
     Scalar New = get(Exchange->getNewValOperand()).front();
     use(either(Old.Shadow, New.Shadow));
-    Align Size(Layout.getTypeStoreSize(I.getOperand(1)->getType()));
-    Value *Place =
-        callHost(locate, {address(Exchange->getPointerOperand()),
-                          accessOf(Size.value(), Size, nullptr), site()});
-    Value *Pair = B.CreateAtomicCmpXchg(Place, Old.Bits, New.Bits, Size,
-                                        HostOrdering, HostOrdering);
+    Value *Pair = compareExchange(address(Exchange->getPointerOperand()),
+                                  Old.Bits, New.Bits);
     return {{B.CreateExtractValue(Pair, 0), clean()},
             {B.CreateExtractValue(Pair, 1), clean()}};
   }

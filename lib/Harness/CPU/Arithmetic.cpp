@@ -2,6 +2,7 @@
 
 #include "Translator.h"
 #include "llvm/IR/Operator.h"
+#include <cmath>
 
 using namespace llvm;
 using namespace gpuidx::harness;
@@ -105,6 +106,9 @@ Scalar Translator::translateBinary(const BinaryOperator &I, Scalar X,
   if (I.isShift())
     return translateShift(I, X, Y);
   Value *Shadow = either(X.Shadow, Y.Shadow);
+  if (Target == Family::SPIRV && I.getOpcode() == Instruction::FDiv)
+    if (Value *Bits = estimateInOpenCL(*this, FloatOp::Div, {X.Bits, Y.Bits}))
+      return {Bits, Shadow};
   auto MustFit = [&](bool Signed) {
     Value *Test =
         intrinsic(overflowTest(I.getOpcode(), Signed), {X.Bits, Y.Bits});
@@ -127,12 +131,26 @@ Scalar Translator::translateCast(const CastInst &I, Scalar X) {
             X.Shadow};
   if (From->isPointerTy() || Dest->isPointerTy())
     return {B.CreateZExtOrTrunc(X.Bits, To), X.Shadow};
-  // Out of range these are poison, but every GPU saturates.
-  if (isa<FPToSIInst, FPToUIInst>(I))
-    return {B.CreateIntrinsic(isa<FPToSIInst>(I) ? Intrinsic::fptosi_sat
-                                                 : Intrinsic::fptoui_sat,
+  // Out of range these are poison, but every GPU saturates. OpenCL need not.
+  if (isa<FPToSIInst, FPToUIInst>(I)) {
+    bool Signed = isa<FPToSIInst>(I);
+    if (Target == Family::SPIRV) {
+      double End = std::ldexp(1.0, To->getIntegerBitWidth() - Signed);
+      auto Bound = [&](double At) {
+        return ConstantFP::get(B.getDoubleTy(), At);
+      };
+      Value *Whole =
+          intrinsic(Intrinsic::trunc, B.CreateFPCast(X.Bits, B.getDoubleTy()));
+      X.Shadow =
+          poisonIf(B.CreateOr(B.CreateFCmpULT(Whole, Bound(Signed ? -End : 0)),
+                              B.CreateFCmpUGE(Whole, Bound(End))),
+                   X.Shadow);
+    }
+    return {B.CreateIntrinsic(Signed ? Intrinsic::fptosi_sat
+                                     : Intrinsic::fptoui_sat,
                               {To, X.Bits->getType()}, {X.Bits}),
             X.Shadow};
+  }
 
   Scalar Result{B.CreateCast(I.getOpcode(), X.Bits, To), X.Shadow};
   if (isa<PossiblyNonNegInst>(I) && I.hasNonNeg())

@@ -18,6 +18,9 @@ gpuidx_add_library(GPUIdxCPUDevice
     InlinePTX.cpp
     Math.cpp
     NVVM.cpp
+    OpenCL.cpp
+    OpenCLGroups.cpp
+    OpenCLMath.cpp
     PTXArithmetic.cpp
     PTXBits.cpp
     Run.cpp

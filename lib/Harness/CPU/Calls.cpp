@@ -11,16 +11,14 @@ using namespace gpuidx::harness;
 using namespace gpuidx::harness::cpu;
 
 Value *Translator::barrier(Value *Vote, bool Aligned) {
-  Out.Cooperative = true;
-  return callHost(cpu::barrier,
-                  {Vote ? Vote : B.getFalse(), B.getInt32(Aligned), site()});
+  return callWaiting(cpu::barrier,
+                     {Vote ? Vote : B.getFalse(), B.getInt32(Aligned)});
 }
 
 Value *Translator::warp(WarpOp Op, Value *Mask, Value *V, Value *Operand) {
-  Out.Cooperative = true;
-  return callHost(warpOperation,
-                  {B.getInt32(uint32_t(Op)), Mask ? Mask : B.getInt64(0),
-                   toWord(V), Operand ? Operand : B.getInt32(0), site()});
+  return callWaiting(warpOperation,
+                     {B.getInt32(uint32_t(Op)), Mask ? Mask : B.getInt64(0),
+                      toWord(V), Operand ? Operand : B.getInt32(0)});
 }
 
 Value *Translator::shuffle(Value *Mask, Value *V, Value *Source) {
@@ -100,7 +98,9 @@ Scalars Translator::translateCall(const CallInst &Call) {
   }
   std::optional<Scalars> Result = translateIntrinsic(Call);
   if (!Result)
-    Result = translateLanes(Call);
+    Result = Target == Family::SPIRV && !Callee->isIntrinsic()
+                 ? translateOpenCL(*this, Call)
+                 : translateLanes(Call);
   return Result ? *Result
                 : cannotRun("a call to '" + Name + "'", Call.getType());
 }
@@ -249,6 +249,9 @@ BuiltinResult Translator::translateLane(const CallInst &Call, Operands Args,
       (Results[0]->isFloatTy() || Results[0]->isDoubleTy()))
     return resultOf(translatePTXFloat(
         *this, {Id == Intrinsic::minnum ? "fmin" : "fmax", Args, Results[0]}));
+  if (Target == Family::SPIRV && Id == Intrinsic::sqrt)
+    if (Value *Root = estimateInOpenCL(*this, FloatOp::Sqrt, Args))
+      return resultOf(Root);
   if (Value *Same = sameIntrinsic(B, Call, Safe, Results))
     return Results.size() == 1 ? resultOf(Same)
                                : BuiltinResult({B.CreateExtractValue(Same, 0),

@@ -22,6 +22,14 @@ void Thread::record(Incident::Kind What, SiteId Site, std::string Message) {
   Stop.Message = std::move(Message);
 }
 
+void Thread::note(SiteId Site, SiteId Origin, std::string Message) {
+  if (Undefined.What)
+    return;
+  Undefined = incident(*this, Incident::Poison, Site);
+  Undefined.OtherSite = Origin;
+  Undefined.Message = std::move(Message);
+}
+
 /// One that starts at Address comes before one that ends there.
 static const Object *borrowedAt(const Thread &T, uint64_t Address) {
   const Object *Found = nullptr;
@@ -204,10 +212,8 @@ void cpu::stopIf(Thread *T, uint32_t Condition, uint32_t Kind, SiteId Site) {
 }
 
 void cpu::usePoison(Thread *T, SiteId Origin, SiteId Site) {
-  if (LLVM_LIKELY(!Origin) || T->Undefined.What)
-    return;
-  T->Undefined = incident(*T, Incident::Poison, Site);
-  T->Undefined.OtherSite = Origin;
+  if (LLVM_UNLIKELY(Origin))
+    T->note(Site, Origin);
 }
 
 void cpu::countIteration(Thread *T, SiteId Site) {

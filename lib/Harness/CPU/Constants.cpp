@@ -14,7 +14,9 @@ uint64_t Translator::apertureOf(unsigned AddressSpace) const {
   constexpr unsigned PrivateSpace = 5;
   if (AddressSpace == SharedSpace)
     return aperture(Shared);
-  return AddressSpace == PrivateSpace ? aperture(Private) : 0;
+  return AddressSpace == PrivateSpace && Target != Family::SPIRV
+             ? aperture(Private)
+             : 0;
 }
 
 static uint64_t numElements(Type *T) {

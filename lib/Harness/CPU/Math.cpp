@@ -1,8 +1,9 @@
 //===- Math.cpp - Device math by way of the host's library ----------------===//
 //
-// Apple's library is not published, and a module that calls libdevice or OCML
-// should run where they are not installed. Results are computed in double and
-// rounded, so they can differ from the device's in the last bits.
+// Apple's library is not published, OpenCL's is the driver's, and a module that
+// calls libdevice or OCML should run where they are not installed. Results are
+// computed in double and rounded, so they can differ from the device's in the
+// last bits.
 //
 //===----------------------------------------------------------------------===//
 
@@ -28,31 +29,42 @@ struct Binary {
 
 static double reciprocalRoot(double X) { return 1 / sqrt(X); }
 static double powerOfTen(double X) { return pow(10, X); }
+static double scaled(double X, double Power) { return ldexp(X, int(Power)); }
 static double positivePower(double X, double Y) {
   return X < 0 ? NAN : pow(fabs(X), Y);
 }
 
-static const Unary Unaries[] = {{"acos", acos},   {"acosh", acosh},
-                                {"asin", asin},   {"asinh", asinh},
-                                {"atan", atan},   {"atanh", atanh},
-                                {"cbrt", cbrt},   {"ceil", ceil},
-                                {"cos", cos},     {"cosh", cosh},
-                                {"erf", erf},     {"erfc", erfc},
-                                {"exp", exp},     {"exp10", powerOfTen},
-                                {"exp2", exp2},   {"expm1", expm1},
-                                {"fabs", fabs},   {"floor", floor},
-                                {"log", log},     {"log10", log10},
-                                {"log1p", log1p}, {"log2", log2},
-                                {"rint", rint},   {"round", round},
-                                {"sin", sin},     {"rsqrt", reciprocalRoot},
-                                {"sinh", sinh},   {"sqrt", sqrt},
-                                {"tan", tan},     {"tanh", tanh},
+static const Unary Unaries[] = {{"acos", acos},     {"acosh", acosh},
+                                {"asin", asin},     {"asinh", asinh},
+                                {"atan", atan},     {"atanh", atanh},
+                                {"cbrt", cbrt},     {"ceil", ceil},
+                                {"cos", cos},       {"cosh", cosh},
+                                {"erf", erf},       {"erfc", erfc},
+                                {"exp", exp},       {"exp10", powerOfTen},
+                                {"exp2", exp2},     {"expm1", expm1},
+                                {"fabs", fabs},     {"floor", floor},
+                                {"log", log},       {"log10", log10},
+                                {"log1p", log1p},   {"log2", log2},
+                                {"rint", rint},     {"round", round},
+                                {"sin", sin},       {"rsqrt", reciprocalRoot},
+                                {"sinh", sinh},     {"sqrt", sqrt},
+                                {"tan", tan},       {"tanh", tanh},
+                                {"tgamma", tgamma}, {"logb", logb},
                                 {"trunc", trunc}};
 
-static const Binary Binaries[] = {
-    {"atan2", atan2}, {"copysign", copysign}, {"fmax", fmax}, {"fmin", fmin},
-    {"fmod", fmod},   {"hypot", hypot},       {"pow", pow},   {"powi", pow},
-    {"pown", pow},    {"powr", positivePower}};
+static const Binary Binaries[] = {{"atan2", atan2},
+                                  {"copysign", copysign},
+                                  {"fmax", fmax},
+                                  {"fmin", fmin},
+                                  {"fmod", fmod},
+                                  {"hypot", hypot},
+                                  {"pow", pow},
+                                  {"powi", pow},
+                                  {"pown", pow},
+                                  {"powr", positivePower},
+                                  {"fdim", fdim},
+                                  {"ldexp", scaled},
+                                  {"remainder", remainder}};
 
 /// "pow" for air.fast_pow.f32, __nv_powf and __ocml_pow_f32.
 static StringRef functionName(const BuiltinCall &Call) {
@@ -72,8 +84,12 @@ static StringRef functionName(const BuiltinCall &Call) {
 }
 
 Value *cpu::translateMath(Translator &T, const BuiltinCall &Call) {
+  return evaluateOnHost(T, {functionName(Call), Call.Args, Call.Result});
+}
+
+Value *cpu::evaluateOnHost(Translator &T, const BuiltinCall &Call) {
   IRBuilder<> &B = T.B;
-  StringRef Name = functionName(Call);
+  StringRef Name = Call.Name;
   if (Name.empty() || !Call.Result->isFloatingPointTy())
     return nullptr;
   if (Name == "fma" && Call.Args.size() == 3 &&

@@ -183,7 +183,7 @@ static std::string describe(const Incident &I, const Translation &About) {
   if (I.What == Incident::CannotRun)
     return "the CPU device cannot run " + Text +
            "\n  at: " + quote(*Site.Where);
-  if (I.What == Incident::Poison)
+  if (I.What == Incident::Poison && I.Message.empty())
     Text = isa<CallInst>(Site.Where) && I.OtherSite == I.Site
                ? "a call's assumption or range does not hold"
                : "poison is used";
@@ -205,11 +205,57 @@ static unsigned countWorkers(const CompiledKernel &K, const Dispatch &D,
                               hardware_concurrency().compute_thread_count());
 }
 
-Expected<RunReport> cpu::runKernel(const CompiledKernel &K, const Dispatch &D,
+static Error checkRange(const Dispatch &D, Family Target) {
+  const NDRange &R = D.OpenCL;
+  for (unsigned Dim = 0; Dim < 3; ++Dim) {
+    if (Target != Family::SPIRV &&
+        (R.Offset[Dim] || R.Missing[Dim] || R.AnyBlock || R.SubGroup))
+      return createStringError(
+          "only a SPIR-V kernel takes an offset, a partial "
+          "block, a free block size or a sub-group size");
+    if (R.Missing[Dim] >= D.Block[Dim])
+      return createStringError("the last block has no threads");
+    if (uint64_t(D.Grid[Dim]) * D.Block[Dim] - R.Missing[Dim] > ~R.Offset[Dim])
+      return createStringError("the offset and the global size pass 64 bits");
+  }
+  return Error::success();
+}
+
+/// As a driver might: the largest blocks that divide the launch, x first. If
+/// some are to be left out, or a grid would be too long, the stated ones stay.
+static void chooseBlocks(Dispatch &D) {
+  if (!D.Blocks.empty() && D.Blocks[0].End - D.Blocks[0].Begin < volume(D.Grid))
+    return;
+  uint32_t Room = 96;
+  for (unsigned Dim = 0; Dim < 3; ++Dim) {
+    uint64_t Threads =
+        uint64_t(D.Grid[Dim]) * D.Block[Dim] - D.OpenCL.Missing[Dim];
+    uint32_t Size = Room;
+    while (Threads % Size)
+      --Size;
+    if (!isUInt<32>(Threads / Size))
+      continue;
+    D.Grid[Dim] = Threads / Size;
+    D.Block[Dim] = Size;
+    D.OpenCL.Missing[Dim] = 0;
+    Room /= Size;
+  }
+  D.Blocks.clear();
+}
+
+Expected<RunReport> cpu::runKernel(const CompiledKernel &K, Dispatch D,
                                    Buffers &Memory, const CPUOptions &Options,
                                    std::deque<Worker> &Workers) {
   if (Error E = checkGeometry(*K.Source, D.Grid, D.Block))
     return E;
+  if (Error E = checkRange(D, K.About.Target))
+    return E;
+  if (D.OpenCL.AnyBlock && !K.Source->hasMetadata("reqd_work_group_size"))
+    chooseBlocks(D);
+  constexpr unsigned UsualSubGroup = 16;
+  unsigned WarpSize = K.About.WarpSize    ? K.About.WarpSize
+                      : D.OpenCL.SubGroup ? D.OpenCL.SubGroup
+                                          : UsualSubGroup;
   Setting S;
   if (Error E = S.prepare(K, D))
     return E;
@@ -218,12 +264,14 @@ Expected<RunReport> cpu::runKernel(const CompiledKernel &K, const Dispatch &D,
         D.Grid,
         D.Block,
         D.SharedBytes,
-        K.About.WarpSize,
+        WarpSize,
         K.About.Cooperative,
         &Options,
         Memory.objects(),
         S.Statics,
-        S.Shareds};
+        S.Shareds,
+        D.OpenCL,
+        K.About.Target == Family::SPIRV};
 
   unsigned Count = countWorkers(K, D, Memory);
   while (Workers.size() < Count)

@@ -16,7 +16,7 @@ struct CompiledKernel {
 };
 
 /// Workers keeps the stacks of earlier runs.
-llvm::Expected<RunReport> runKernel(const CompiledKernel &K, const Dispatch &D,
+llvm::Expected<RunReport> runKernel(const CompiledKernel &K, Dispatch D,
                                     Buffers &Memory, const CPUOptions &Options,
                                     std::deque<Worker> &Workers);
 

@@ -77,7 +77,7 @@ struct Incident {
     Exit,      ///< The thread ends, and all is well.
     Fault,     ///< Stops the launch.
     CannotRun, ///< Stops it too, through no fault of the kernel.
-    Poison     ///< Is reported when the launch has ended.
+    Poison     ///< Or other undefined behaviour. Is reported at the end.
   } What = None;
   SiteId Site = 0;
   /// Where the poison arose, or where other threads wait.
@@ -103,6 +103,7 @@ enum class WarpOp : uint32_t {
   Xor
 };
 
+struct Job;
 class Worker;
 
 struct Thread {
@@ -112,6 +113,7 @@ struct Thread {
   uint64_t IterationsLeft;
   uintptr_t StackLimit;
   const CPUOptions *Options;
+  const Job *Launch;
   Worker *Owner;
   Incident Stop, Undefined;
   /// Leaves translated code, whose frames cannot be unwound.
@@ -122,6 +124,8 @@ struct Thread {
 
   /// Records an incident; `leave` must follow.
   void record(Incident::Kind What, SiteId Site, std::string Message = {});
+  /// Records undefined behaviour, after which the thread goes on.
+  void note(SiteId Site, SiteId Origin, std::string Message = {});
   /// No caller may hold an object with a destructor.
   [[noreturn]] void leave() { std::longjmp(Escape, 1); }
 };

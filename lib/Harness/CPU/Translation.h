@@ -40,7 +40,9 @@ struct Translation {
   };
   std::deque<Variable> Statics, Shareds;
 
+  /// 0 if the launch says.
   unsigned WarpSize = 32;
+  Family Target = Family::NVPTX;
   bool Cooperative = false;
   /// Whether the results depend on the order in which blocks run.
   bool OrderMatters = false;

@@ -13,6 +13,12 @@ using namespace gpuidx::harness;
 using namespace gpuidx::harness::cpu;
 
 static unsigned warpSizeOf(const Function &Kernel, Family Target) {
+  if (const MDNode *Node = Kernel.getMetadata("intel_reqd_sub_group_size"))
+    for (const MDOperand &Op : Node->operands())
+      if (auto *Size = mdconst::dyn_extract_or_null<ConstantInt>(Op))
+        return Size->getLimitedValue(UINT16_MAX);
+  if (Target == Family::SPIRV)
+    return 0;
   StringRef Features =
       Kernel.getFnAttribute("target-features").getValueAsString();
   if (Target != Family::AMDGPU || Features.contains("+wavefrontsize32"))
@@ -26,6 +32,7 @@ static unsigned warpSizeOf(const Function &Kernel, Family Target) {
 Translation cpu::translateKernel(const Function &Kernel, Family Target,
                                  Module &Host) {
   Translation Result;
+  Result.Target = Target;
   Result.WarpSize = warpSizeOf(Kernel, Target);
   Translator T(Kernel, Target, Host, Result);
   T.translate();
@@ -162,6 +169,30 @@ Function *Translator::hostFunction(const Function &F) {
   return Functions[&F] = New;
 }
 
+/// SPIR-V's ids may be variables. They are each thread's first local ones.
+void Translator::fillBuiltinVariables() {
+  uint64_t Slot = 0;
+  for (const GlobalVariable &G : Kernel.getParent()->globals()) {
+    StringRef Name = G.getName();
+    Type *Whole = G.getValueType();
+    if (!G.isDeclaration() || G.use_empty() || !Name.consume_front("__spirv_"))
+      continue;
+    auto Leaves = leaves(Whole, Layout);
+    SmallVector<Value *, 3> Ids;
+    for (auto [Dim, L] : enumerate(Leaves))
+      Ids.push_back(readOpenCLBuiltin(
+          *this, Name, Whole->isIntegerTy() ? nullptr : B.getInt32(Dim)));
+    if (Ids.empty() || !Ids.front())
+      continue;
+    Value *Start = callHost(
+        allocatePrivate, {B.getInt64(Layout.getTypeAllocSize(Whole)), site()});
+    for (auto [L, Id] : zip(Leaves, Ids))
+      store(fromWord(Id, hostType(L.Type)),
+            B.CreateAdd(Start, B.getInt64(L.Offset)), Align());
+    Addresses[&G] = slotAddress(Private, ++Slot);
+  }
+}
+
 void Translator::translateEntry() {
   Function *Entry = Function::Create(
       FunctionType::get(B.getVoidTy(), {B.getPtrTy(), B.getPtrTy()}, false),
@@ -170,6 +201,8 @@ void Translator::translateEntry() {
   B.SetInsertPoint(BasicBlock::Create(B.getContext(), "", Entry));
   ThisThread = Entry->getArg(0);
   Current = &Kernel.front().front();
+  if (Target == Family::SPIRV)
+    fillBuiltinVariables();
 
   SmallVector<Value *> Args{ThisThread};
   for (const Parameter &P : parameters(Kernel)) {

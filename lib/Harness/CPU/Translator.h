@@ -68,6 +68,9 @@ public:
              llvm::Value *Predicate = nullptr);
   llvm::Value *atomic(llvm::AtomicRMWInst::BinOp Op, llvm::Value *Address,
                       llvm::Value *V);
+  /// The old integer, and whether it was replaced, as a struct.
+  llvm::Value *compareExchange(llvm::Value *Address, llvm::Value *Old,
+                               llvm::Value *New);
 
   llvm::Value *barrier(llvm::Value *Vote, bool Aligned);
   /// Returns an i64. A null Mask means the lanes that come this way.
@@ -93,6 +96,13 @@ public:
         llvm::FunctionType::get(typeOf<R>(), {typeOf<Params>()...}, false),
         Args);
   }
+  /// The same for one that waits for other threads. It gets the site last.
+  template <typename F> llvm::Value *callWaiting(F *Callee, Operands Args) {
+    Out.Cooperative = true;
+    llvm::SmallVector<llvm::Value *> All(Args);
+    All.push_back(site());
+    return callHost(Callee, All);
+  }
 
 private:
   template <typename T> llvm::Type *typeOf() {
@@ -111,6 +121,7 @@ private:
   // Translator.cpp: functions, control flow and shadows.
   llvm::Function *hostFunction(const llvm::Function &F);
   void translateEntry();
+  void fillBuiltinVariables();
   void translateFunction(const llvm::Function &F);
   void bindArguments(const llvm::Function &F);
   void completePhis(const llvm::BasicBlock &Block);
@@ -195,6 +206,8 @@ BuiltinResult translateAMDGCN(Translator &T, const BuiltinCall &Call);
 BuiltinResult translateAIR(Translator &T, const BuiltinCall &Call);
 /// AIR's, libdevice's and OCML's math, where the module has no body for it.
 llvm::Value *translateMath(Translator &T, const BuiltinCall &Call);
+/// The same, for a plain name such as "pow".
+llvm::Value *evaluateOnHost(Translator &T, const BuiltinCall &Call);
 /// An operation such as "rcp.approx.ftz.f32" or "ui2f.rp"; null if unknown.
 llvm::Value *translatePTXFloat(Translator &T, const BuiltinCall &Call);
 /// A special register such as "tid.x"; null if unknown.
@@ -203,6 +216,15 @@ llvm::Value *readPTXRegister(Translator &T, llvm::StringRef Name);
 llvm::Value *readAIRBuiltin(Translator &T, llvm::StringRef Name, unsigned Dim);
 std::optional<Scalars> translateInlinePTX(Translator &T,
                                           const llvm::CallInst &Call);
+std::optional<Scalars> translateOpenCL(Translator &T,
+                                       const llvm::CallInst &Call);
+/// An i64 such as "get_global_id" or "BuiltInWorkDim"; null if unknown. Dim is
+/// null for those that take none.
+llvm::Value *readOpenCLBuiltin(Translator &T, llvm::StringRef Name,
+                               llvm::Value *Dim);
+/// A Div, Sqrt or Rsqrt that errs as far as OpenCL allows, if the options say
+/// so; null for a type in which it has no such freedom.
+llvm::Value *estimateInOpenCL(Translator &T, FloatOp::Opcode Op, Operands Args);
 
 } // namespace gpuidx::harness::cpu
 

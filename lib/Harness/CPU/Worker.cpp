@@ -2,7 +2,8 @@
 //
 // Each thread runs until it ends or must wait. When none can go on, one warp
 // operation in each warp is answered, or else the barrier. If neither can be,
-// the block is deadlocked. Threads that have ended are not waited for.
+// the block is deadlocked. Threads that have ended are not waited for,
+// though in OpenCL that is undefined.
 //
 //===----------------------------------------------------------------------===//
 
@@ -50,16 +51,16 @@ Worker::~Worker() = default;
 
 void Worker::begin(const Job &J) {
   Current = &J;
-  NumThreads = volume(J.Block);
-  while (Fibers.size() < (J.Cooperative ? NumThreads : 1))
+  Given.resize(volume(J.Block));
+  while (Fibers.size() < (J.Cooperative ? Given.size() : 1))
     Fibers.push_back(std::make_unique<Fiber>());
 
   constexpr uint64_t AtomicAlignment = 16;
   Shareds = J.Shareds;
-  uint64_t Size = 0;
+  uint64_t Bytes = 0;
   for (const Object &O : Shareds)
-    Size += alignTo(O.Size, AtomicAlignment);
-  SharedMemory.resize(Size);
+    Bytes += alignTo(O.Size, AtomicAlignment);
+  SharedMemory.resize(Bytes);
   uint8_t *Next = SharedMemory.data();
   for (Object &O : Shareds) {
     O.Host = Next;
@@ -75,13 +76,14 @@ static void split(uint64_t Number, const Dim3 &Size, uint32_t *Out) {
 
 void Worker::prepare(Thread &T, uint64_t Block) {
   split(Block, Current->Grid, T.Ids + BlockId);
-  copy(Current->Block, T.Ids + BlockSize);
+  copy(Size, T.Ids + BlockSize);
   copy(Current->Grid, T.Ids + GridSize);
   T.Ids[SharedBytes] = Current->SharedBytes;
   T.Objects[Global] = Current->Globals;
   T.Objects[Static] = Current->Statics;
   T.Objects[Shared] = Shareds;
   T.Options = Current->Options;
+  T.Launch = Current;
   T.Owner = this;
 }
 
@@ -105,6 +107,13 @@ void Worker::collect(Thread &T) {
 Incident Worker::runBlock(uint64_t Number) {
   Undefined.What = Stop.What = Incident::None;
   std::fill(SharedMemory.begin(), SharedMemory.end(), Uninitialized);
+  Dim3 Position;
+  split(Number, Current->Grid, Position.data());
+  Size = Current->Block;
+  for (unsigned Dim = 0; Dim < 3; ++Dim)
+    if (Position[Dim] + 1 == Current->Grid[Dim])
+      Size[Dim] -= Current->OpenCL.Missing[Dim];
+  NumThreads = volume(Size);
   if (Current->Cooperative)
     runAsFibers(Number);
   else
@@ -118,9 +127,9 @@ void Worker::runInTurn(uint64_t Block) {
   uint32_t &X = T.Ids[ThreadId], &Y = T.Ids[ThreadId + 1],
            &Z = T.Ids[ThreadId + 2];
   T.Ids[FlatId] = 0;
-  for (Z = 0; Z < Current->Block[2]; ++Z)
-    for (Y = 0; Y < Current->Block[1]; ++Y)
-      for (X = 0; X < Current->Block[0]; ++X, ++T.Ids[FlatId]) {
+  for (Z = 0; Z < Size[2]; ++Z)
+    for (Y = 0; Y < Size[1]; ++Y)
+      for (X = 0; X < Size[0]; ++X, ++T.Ids[FlatId]) {
         runThread(T);
         collect(T);
         if (Stop.What)
@@ -130,7 +139,7 @@ void Worker::runInTurn(uint64_t Block) {
 
 void Worker::start(unsigned Index) {
   Fiber &F = *Fibers[Index];
-  split(Index, Current->Block, F.State.Ids + ThreadId);
+  split(Index, Size, F.State.Ids + ThreadId);
   F.State.Ids[FlatId] = Index;
   F.Wants = {};
   // Stacks that start at the same offset in a page would share cache sets.
@@ -162,6 +171,15 @@ uint64_t Worker::wait(Thread &T, const Request &R) {
   return F.Answer;
 }
 
+ArrayRef<uint64_t> Worker::exchange(Thread &T, const Request &R) {
+  wait(T, R);
+  ArrayRef<uint64_t> All = ArrayRef(Given).take_front(NumThreads);
+  if (R.Kind == Request::Barrier)
+    return All;
+  return All.drop_front(alignDown(T.Ids[FlatId], Current->WarpSize))
+      .take_front(Current->WarpSize);
+}
+
 void Worker::runAsFibers(uint64_t Block) {
   auto Threads = ArrayRef(Fibers).take_front(NumThreads);
   for (unsigned I = 0; I < NumThreads; ++I) {
@@ -174,7 +192,7 @@ void Worker::runAsFibers(uint64_t Block) {
         resume(*F);
     Progress = false;
     for (unsigned First = 0; First < NumThreads; First += Current->WarpSize)
-      Progress |= answerWarp(First);
+      Progress |= answerSubGroup(First) || answerWarp(First);
     Progress = Progress || answerBarrier();
   }
   // After a fault, the threads that still wait leave as soon as they wake.
@@ -268,6 +286,30 @@ bool Worker::answerWarp(unsigned First) {
   return true;
 }
 
+bool Worker::answerSubGroup(unsigned First) {
+  auto Lanes = ArrayRef(Fibers)
+                   .slice(First, NumThreads - First)
+                   .take_front(Current->WarpSize);
+  Fiber *Earliest = nullptr;
+  for (const auto &F : Lanes)
+    if (F->Wants.Kind == Request::SubGroup &&
+        (!Earliest || F->Wants.Site < Earliest->Wants.Site))
+      Earliest = F.get();
+  if (!Earliest)
+    return false;
+  const Request R = Earliest->Wants;
+  for (auto [Lane, F] : enumerate(Lanes)) {
+    bool Came = F->Wants.Kind == R.Kind && F->Wants.Site == R.Site;
+    Given[First + Lane] = Came ? F->Wants.Value : Absent;
+    if (Came)
+      F->Wants.Kind = Request::Nothing;
+    else if (R.Aligned)
+      Earliest->State.note(R.Site, 0,
+                           "not all of a sub-group reach its operation");
+  }
+  return true;
+}
+
 void Worker::reportDeadlock(Fiber &F, const char *Why, SiteId Other) {
   F.State.record(Incident::Fault, F.Wants.Site, Why);
   F.State.Stop.OtherSite = Other;
@@ -298,11 +340,16 @@ bool Worker::answerBarrier() {
     ++Arrived;
     Votes += R.Value;
   }
-  for (const auto &F : Threads)
-    if (F->Wants.Kind == Request::Barrier) {
-      F->Answer = Arrived << 32 | Votes;
-      F->Wants.Kind = Request::Nothing;
-    }
+  for (auto [Index, F] : enumerate(Threads)) {
+    Given[Index] = F->Wants.Value;
+    if (F->Wants.Kind != Request::Barrier)
+      continue;
+    if (Arrived < NumThreads && Current->BarriersNeedAll)
+      F->State.note(F->Wants.Site, 0,
+                    "not all of a work-group reach its barrier");
+    F->Answer = Arrived << 32 | Votes;
+    F->Wants.Kind = Request::Nothing;
+  }
   return Arrived;
 }
 

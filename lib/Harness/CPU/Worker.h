@@ -19,6 +19,9 @@ struct Job {
   const CPUOptions *Options;
   /// The shared objects have no Host: each worker has its own bytes.
   llvm::ArrayRef<Object> Globals, Statics, Shareds;
+  NDRange OpenCL;
+  /// Whether a barrier is undefined once a thread of the block has ended.
+  bool BarriersNeedAll;
 };
 
 class Worker {
@@ -34,7 +37,7 @@ public:
 
   /// What a suspended thread waits for.
   struct Request {
-    enum { Nothing, Barrier, Warp, Finished } Kind = Nothing;
+    enum { Nothing, Barrier, Warp, SubGroup, Finished } Kind = Nothing;
     SiteId Site = 0;
     bool Aligned = false;
     WarpOp Op = WarpOp::Read;
@@ -43,6 +46,11 @@ public:
   };
   /// Suspends T until its request is answered.
   uint64_t wait(Thread &T, const Request &R);
+  /// The same for a Barrier or a SubGroup. Returns what each thread of that
+  /// group gave, until T next waits.
+  llvm::ArrayRef<uint64_t> exchange(Thread &T, const Request &R);
+  /// Stands for the value of a thread that did not come.
+  static constexpr uint64_t Absent = Uninitialized * (UINT64_MAX / 0xff);
 
 private:
   struct Fiber;
@@ -55,11 +63,15 @@ private:
   void start(unsigned Index);
   void resume(Fiber &F);
   bool answerWarp(unsigned First);
+  bool answerSubGroup(unsigned First);
   bool answerBarrier();
   void reportDeadlock(Fiber &F, const char *Why, SiteId Other);
 
   const Job *Current = nullptr;
+  /// Of the block that runs, which may be a partial one.
+  Dim3 Size{};
   unsigned NumThreads = 0;
+  std::vector<uint64_t> Given;
   std::vector<Object> Shareds;
   std::vector<uint8_t> SharedMemory;
   std::vector<std::unique_ptr<Fiber>> Fibers;
