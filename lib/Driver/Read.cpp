@@ -46,10 +46,6 @@ static Error verify(Module &M) {
 /// Layout, unless it is empty, takes the place of the module's own.
 static Expected<std::unique_ptr<Module>>
 parse(MemoryBufferRef Input, LLVMContext &Context, StringRef Layout) {
-  // Upgrading debug information runs the verifier, and aborts if that fails.
-  static std::once_flag Once;
-  std::call_once(Once, setLLVMFlag, "disable-auto-upgrade-debug-info", true);
-
   SMDiagnostic Problem;
   auto Parse = [&](MemoryBufferRef Text) {
     return parseIR(Text, Problem, Context,
@@ -83,6 +79,10 @@ static void retarget(Module &M, const Machine &For) {
 Expected<std::unique_ptr<Module>>
 driver::readModule(MemoryBufferRef Input, LLVMContext &Context,
                    const CompileOptions &Options) {
+  // Upgrading debug information runs the verifier, and aborts if that fails.
+  static std::once_flag Once;
+  std::call_once(Once, setLLVMFlag, "disable-auto-upgrade-debug-info", true);
+
   StringRef Bytes = Input.getBuffer(), Name = Input.getBufferIdentifier();
   if (hasUTF16ByteOrderMark(ArrayRef(Bytes.data(), Bytes.size())))
     return createStringError(Name + ": is UTF-16 text; save it as UTF-8");
@@ -128,9 +128,12 @@ Error driver::addModule(std::unique_ptr<Module> &M, MemoryBufferRef Input,
   std::unique_ptr<Module> Other;
   if (Error E = readModule(Input, Context, Options).moveInto(Other))
     return E;
-  for (const Module *Each : {M.get(), Other.get()})
+  for (const Module *Each : {M.get(), Other.get()}) {
     if (!liftedText(*Each).empty())
       return moduleError(*Each, "is assembly, and so must be the only input");
+    if (!originalCode(*Each).empty())
+      return moduleError(*Each, "is a binary, and so must be the only input");
+  }
   if (compat::triple(*M).getArchName() != compat::triple(*Other).getArchName())
     return moduleError(*Other, "is not for the same target as " +
                                    M->getModuleIdentifier());

@@ -249,9 +249,59 @@ Expected<Outcome> driver::optimizeToFit(Module &M, const Machine &For,
   return std::move(Made->Details);
 }
 
-// Assembly that built without us still does.
+/// The binary that M was read from, as the product.
+static Product handBack(const Module &M, const CompileOptions &Options,
+                        StringRef Why) {
+  Product Made;
+  Made.Code = originalCode(M);
+  Why.consume_front(M.getModuleIdentifier() + ": ");
+  auto Explain = [&](StringRef Name) {
+    Made.Details.Remarks.push_back({Remark::Missed,
+                                    "gpuidx",
+                                    "NotLifted",
+                                    Name.str(),
+                                    "",
+                                    0,
+                                    0,
+                                    "left alone: " + Why.str(),
+                                    {{"Reason", Why.str()}}});
+  };
+  for (const Function &F : M)
+    if (!F.isDeclaration() && gpuidx::Target::of(M)->isKernel(F))
+      Explain(Made.Details.Kernels.emplace_back(F.getName()));
+  if (Made.Details.Kernels.empty())
+    Explain(M.getModuleIdentifier());
+  if (Options.Optimize.MakePlan)
+    Made.PlanFile = plan::encode(Made.Details.Plan.emplace());
+  return Made;
+}
+
+static Expected<Product> rebuildBinary(Module &M, const Machine &For,
+                                       const CompileOptions &Options) {
+  StringRef Why = whyIncomplete(M);
+  if (Options.Output != Format::Object) {
+    if (!Why.empty())
+      return moduleError(M, Why);
+    return buildChecked(M, For, Options);
+  }
+  if (!Why.empty())
+    return handBack(M, Options, Why);
+  Expected<Product> Made = buildChecked(*CloneModule(M), For, Options);
+  if (!Made)
+    return handBack(M, Options, toString(Made.takeError()));
+  // A round trip that gains nothing could only lose.
+  if (!Options.Optimize.Stock &&
+      none_of(Made->Details.Remarks,
+              [](const Remark &R) { return R.What == Remark::Passed; }))
+    Made->Code = originalCode(M);
+  return Made;
+}
+
+// Assembly or a binary that built without us still does.
 Expected<Product> driver::build(Module &M, const Machine &For,
                                 const CompileOptions &Options) {
+  if (!originalCode(M).empty())
+    return rebuildBinary(M, For, Options);
   if (liftedText(M).empty())
     return buildChecked(M, For, Options);
   Expected<Product> Made = buildChecked(*CloneModule(M), For, Options);

@@ -8,5 +8,6 @@ gpuidx_add_library(GPUIdxToolchain
     Machine.cpp
     Programs.cpp
     Toolchain.cpp
+    Untuned.cpp
   LINK GPUIdxOptions GPUIdxRewrite GPUIdxSupport GPUIdxTarget)
 target_compile_definitions(GPUIdxToolchain PRIVATE GPUIDX_LLVM_TOOLS="${LLVM_TOOLS_BINARY_DIR}")

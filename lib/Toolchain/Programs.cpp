@@ -43,7 +43,8 @@ static bool isWholeELF(StringRef Bytes) {
 
 Expected<Assembled> driver::runProgram(const Module &M, StringRef Program,
                                        ArrayRef<StringRef> Flags,
-                                       StringRef Input, StringRef Suffix) {
+                                       StringRef Input, StringRef Suffix,
+                                       bool WritesELF) {
   ScratchFile In, Out, Log;
   if (Error E = In.create(Suffix))
     return E;
@@ -71,7 +72,7 @@ Expected<Assembled> driver::runProgram(const Module &M, StringRef Program,
   auto Made = readFile(Out.Path);
   if (!Made)
     return Made.takeError();
-  if (!isWholeELF((*Made)->getBuffer()))
+  if (WritesELF && !isWholeELF((*Made)->getBuffer()))
     return moduleError(M, Program + " could not write all of " + Out.Path);
   return Assembled{(*Made)->getBuffer().str(), (*Said)->getBuffer().str()};
 }

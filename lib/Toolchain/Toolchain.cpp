@@ -28,7 +28,7 @@ bool Toolchain::owns(const Module &M) const {
          About.DefaultTriple.split('-').first;
 }
 
-const llvm::Target &Toolchain::registered(const Triple &T) {
+void Toolchain::initializeAll() {
   // All at once, since no thread may read the registry while another adds to
   // it.
   static std::once_flag Once;
@@ -36,6 +36,10 @@ const llvm::Target &Toolchain::registered(const Triple &T) {
     for (const Toolchain *Tools : all())
       Tools->initialize();
   });
+}
+
+const llvm::Target &Toolchain::registered(const Triple &T) {
+  initializeAll();
   std::string Unused;
   return *TargetRegistry::lookupTarget(compat::asArgument(T), Unused);
 }

@@ -24,7 +24,7 @@ static OptionFlags Flags(OptionFlags::Output, &Category);
 
 static cl::list<std::string>
     InputPaths(cl::Positional, cl::OneOrMore,
-               cl::desc("<.ll or .bc files, a .ptx file, or ->"),
+               cl::desc("<.ll or .bc files, a .ptx or .spv file, or ->"),
                cl::cat(Category));
 static cl::opt<std::string>
     OutputPath("o", cl::desc("Output file (default: the standard output)"),

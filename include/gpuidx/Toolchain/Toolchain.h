@@ -39,7 +39,7 @@ public:
   create(const llvm::Module &M, std::unique_ptr<llvm::TargetMachine> BackEnd);
 
   const Toolchain &toolchain() const { return *Tools; }
-  /// "sm_90", "gfx942" or "air".
+  /// "sm_90", "gfx942", "spirv" or "air".
   llvm::StringRef processor() const { return Processor; }
   /// Null if LLVM has no back end for the target.
   llvm::TargetMachine *backEnd() const { return BackEnd.get(); }
@@ -129,7 +129,8 @@ public:
   /// Whether Text is this target's assembly, of a kind that can be lifted.
   virtual bool canLift(llvm::StringRef Text) const { return false; }
   /// IR that does what the assembly does, and that carries its text. `emit`
-  /// gives that text back, with the variants after it.
+  /// gives that text back, with the variants after it. For a binary, see
+  /// `originalCode`.
   virtual llvm::Expected<std::unique_ptr<llvm::Module>>
   lift(llvm::MemoryBufferRef Input, llvm::LLVMContext &Context,
        const CompileOptions &Options) const {
@@ -175,11 +176,19 @@ public:
 protected:
   /// Fails if LLVM does not know the processor.
   static llvm::Error checkProcessor(const BackEndRequest &Wanted);
+  /// Has every toolchain register its back end, the first time.
+  static void initializeAll();
   /// LLVM's back end for a triple that some toolchain has registered.
   static const llvm::Target &registered(const llvm::Triple &T);
   static std::unique_ptr<llvm::TargetMachine>
   makeBackEnd(const BackEndRequest &Wanted, llvm::StringRef Features,
               bool Fuse);
+
+  /// A `configurePipeline` for code that the vendor's compiler optimizes again.
+  static void
+  leaveTuningToVendor(const llvm::Module &M,
+                      llvm::FunctionAnalysisManager &Analyses,
+                      llvm::PassInstrumentationCallbacks &Callbacks);
 
   /// Makes assembly or a relocatable object of M.
   llvm::Expected<std::string> runBackEnd(llvm::Module &M,

@@ -20,6 +20,13 @@ llvm::Error moduleError(const llvm::Module &M, const llvm::Twine &Message);
 /// The assembly that M was lifted from; empty if it was not.
 llvm::StringRef liftedText(const llvm::Module &M);
 void setLiftedText(llvm::Module &M, llvm::StringRef Text);
+/// The binary that M was read from; empty if it was not. Unlike assembly it is
+/// written anew, and is handed back only if that fails or gains nothing.
+llvm::StringRef originalCode(const llvm::Module &M);
+/// Why M does not say all that the binary does; empty if it does.
+llvm::StringRef whyIncomplete(const llvm::Module &M);
+void setOriginalCode(llvm::Module &M, llvm::StringRef Code,
+                     llvm::StringRef WhyIncomplete);
 /// Makes a lifted module one like any other.
 void forgetAssembly(llvm::Module &M);
 /// Has a lifted kernel go without variants, with a remark.
@@ -71,12 +78,11 @@ llvm::Expected<std::string> findFolder(llvm::ArrayRef<std::string> Places,
 struct Assembled {
   std::string Code, Log;
 };
-/// Runs `Program Flags... INPUT.Suffix -o OUTPUT`, which writes an ELF file.
-llvm::Expected<Assembled> runProgram(const llvm::Module &M,
-                                     llvm::StringRef Program,
-                                     llvm::ArrayRef<llvm::StringRef> Flags,
-                                     llvm::StringRef Input,
-                                     llvm::StringRef Suffix);
+/// Runs `Program Flags... INPUT.Suffix -o OUTPUT`.
+llvm::Expected<Assembled>
+runProgram(const llvm::Module &M, llvm::StringRef Program,
+           llvm::ArrayRef<llvm::StringRef> Flags, llvm::StringRef Input,
+           llvm::StringRef Suffix, bool WritesELF = true);
 
 /// The first symbol that M uses, does not define, and names with a prefix.
 const llvm::GlobalValue *firstMissing(const llvm::Module &M,

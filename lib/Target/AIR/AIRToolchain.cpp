@@ -4,9 +4,6 @@
 #include "gpuidx/Compat.h"
 #include "gpuidx/Toolchain/Toolchain.h"
 #include "gpuidx/Toolchain/Utilities.h"
-#include "llvm/Analysis/TargetLibraryInfo.h"
-#include "llvm/Analysis/TargetTransformInfoImpl.h"
-#include "llvm/IR/PassInstrumentation.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
@@ -29,20 +26,6 @@ static bool isMath(StringRef Name) {
 }
 
 namespace {
-
-class AIRCosts : public TargetTransformInfoImplCRTPBase<AIRCosts> {
-public:
-  explicit AIRCosts(const DataLayout &Layout)
-      : TargetTransformInfoImplCRTPBase(Layout) {}
-
-  // NOLINTBEGIN(modernize-use-override)
-  bool hasBranchDivergence(const Function *) const GPUIDX_TTI_OVERRIDE {
-    return true;
-  }
-  // A table would be a global in the thread's address space.
-  bool shouldBuildLookupTables() const GPUIDX_TTI_OVERRIDE { return false; }
-  // NOLINTEND(modernize-use-override)
-};
 
 class AIRToolchain final : public Toolchain {
 public:
@@ -74,35 +57,10 @@ private:
       }
   }
 
-  /// Describes a GPU to the pipeline, which would otherwise assume a CPU, and
-  /// skips the passes that make what Apple's route rejects.
   void
   configurePipeline(const Module &M, FunctionAnalysisManager &Analyses,
                     PassInstrumentationCallbacks &Callbacks) const override {
-    Analyses.registerPass([] {
-      return TargetIRAnalysis([](const Function &F) {
-        return TargetTransformInfo(
-            compat::makeTTI<AIRCosts>(F.getDataLayout()));
-      });
-    });
-
-    // The triple says macOS, but a kernel has no C library.
-    TargetLibraryInfoImpl Library(compat::triple(M));
-    Library.disableAllFunctions();
-    Analyses.registerPass([&] { return TargetLibraryAnalysis(Library); });
-
-    Callbacks.registerShouldRunOptionalPassCallback([](StringRef Pass,
-                                                       const Any &) {
-      return !is_contained(
-          {// Apple's lanes are scalar, and a vector hides its divisions from
-           // us.
-           "LoopVectorizePass", "SLPVectorizerPass", "VectorCombinePass",
-           // It copies loops, and only Apple's compiler knows what that costs.
-           "SimpleLoopUnswitchPass",
-           // The closed form of a 64-bit sum needs a wider multiply.
-           "IndVarSimplifyPass"},
-          Pass);
-    });
+    leaveTuningToVendor(M, Analyses, Callbacks);
   }
 
   Expected<std::string> emit(Module &M, const Machine &For,
