@@ -40,3 +40,27 @@ if(GPUIDX_WHEEL)
   llvm_map_components_to_libnames(libraries nativecodegen OrcJIT)
 endif()
 target_link_libraries(GPUIdxLLVM INTERFACE ${libraries})
+
+# gpuidx_link_private_llvm(TARGET [COMPONENT...])
+# Gives a target that links GPUIdxDriverCore its own LLVM, for a process that may load another.
+function(gpuidx_link_private_llvm name)
+  # Debian's package of LLVM does not bring these, and LLVM's own CMake files go on without them.
+  get_target_property(needs LLVMSupport INTERFACE_LINK_LIBRARIES)
+  foreach(need IN LISTS needs)
+    if(need MATCHES "^(ZLIB|zstd)::" AND NOT TARGET ${need})
+      message(FATAL_ERROR "LLVM's static libraries need the development files of "
+        "${CMAKE_MATCH_1}, which were not found. Run `${GPUIDX_GET_LLVM}`.")
+    endif()
+  endforeach()
+
+  get_target_property(back_ends GPUIdxToolchain LLVM_COMPONENTS)
+  llvm_map_components_to_libnames(libraries ${back_ends} BitWriter IRReader Linker Passes ${ARGN})
+  target_link_libraries(${name} PRIVATE ${libraries})
+  if(NOT APPLE)
+    target_link_options(${name} PRIVATE LINKER:--gc-sections,--as-needed)
+    # GNU ld takes several times as long over this much code.
+    if(EXISTS ${LLVM_TOOLS_BINARY_DIR}/ld.lld)
+      target_link_options(${name} PRIVATE -fuse-ld=lld -B${LLVM_TOOLS_BINARY_DIR})
+    endif()
+  endif()
+endfunction()

@@ -9,6 +9,7 @@ gpuidx_add_library(GPUIdxHarness
     Device.cpp
     Launch.cpp
     LaunchFile.cpp
+    NDRange.cpp
     Plans.cpp
     Scalar.cpp
     Timing.cpp

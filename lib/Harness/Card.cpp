@@ -37,5 +37,7 @@ json::Object CardFacts::toJSON() const {
         {"gigabytes_per_second", Told.gigabytes_per_second}})
     if (Value)
       Result[Key] = Value;
+  if (Told.is_cpu)
+    Result["is_cpu"] = true;
   return Result;
 }

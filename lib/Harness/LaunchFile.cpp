@@ -1,6 +1,6 @@
 //===- LaunchFile.cpp - Launches as JSON ----------------------------------===//
 
-#include "gpuidx/Harness/Launch.h"
+#include "gpuidx/Harness/NDRange.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -24,17 +24,30 @@ static Error checkKeys(const json::Object &Object, ArrayRef<StringRef> Known) {
                            "'; expected " + join(Known, ", "));
 }
 
-static Error readDim3(const json::Object &Object, StringRef Key, Dim3 &Size) {
+/// A number or a list, as "X,Y,Z".
+static std::optional<std::string> readSizes(const json::Object &Object,
+                                            StringRef Key) {
   const json::Value *Value = Object.get(Key);
   if (!Value)
-    return createStringError("'" + Key + "' is missing");
+    return std::nullopt;
   ArrayRef<json::Value> Extents(*Value);
   if (const json::Array *List = Value->getAsArray())
     Extents = ArrayRef(List->data(), List->size());
   std::string Text;
   raw_string_ostream OS(Text);
   interleave(Extents, OS, ",");
-  return parseDim3(Text, Key).moveInto(Size);
+  return Text;
+}
+
+static Error readGeometry(const json::Object &Object, Launch &L) {
+  if (Error E = setGeometry(
+          L, {readSizes(Object, "grid"), readSizes(Object, "global"),
+              readSizes(Object, "block"), readSizes(Object, "offset")}))
+    return E;
+  for (StringRef Key : {"grid", "block"})
+    if (!Object.get(Key) && !Object.get("global"))
+      return createStringError("'" + Key + "' is missing");
+  return Error::success();
 }
 
 template <typename T>
@@ -71,17 +84,19 @@ static Error readLaunch(const json::Value &Value, StringRef Directory,
   const json::Object *Object = Value.getAsObject();
   if (!Object)
     return createStringError("expected an object");
-  if (Error E = checkKeys(*Object, {"kernel", "grid", "block", "args", "shared",
-                                    "seed", "blocks", "ulp"}))
+  if (Error E = checkKeys(*Object,
+                          {"kernel", "grid", "block", "args", "shared", "seed",
+                           "blocks", "ulp", "global", "offset", "sub_group"}))
     return E;
   if (const json::Value *Kernel = Object->get("kernel")) {
     if (!Kernel->getAsString())
       return createStringError("'kernel' must be a string");
     L.Kernel = *Kernel->getAsString();
   }
-  if (Error E = readDim3(*Object, "grid", L.Grid))
+  if (Error E = readGeometry(*Object, L))
     return E;
-  if (Error E = readDim3(*Object, "block", L.Block))
+  if (Error E =
+          readNumber(*Object, "sub_group", MaxSubGroup, L.OpenCL.SubGroup))
     return E;
   if (Error E = readNumber(*Object, "shared", UINT32_MAX, L.SharedBytes))
     return E;
@@ -159,8 +174,17 @@ Expected<std::vector<Launch>> harness::readLaunchFile(StringRef Path) {
 static void writeLaunch(const Launch &L, json::OStream &Out) {
   if (!L.Kernel.empty())
     Out.attribute("kernel", L.Kernel);
-  Out.attribute("grid", json::Array(L.Grid));
-  Out.attribute("block", json::Array(L.Block));
+  const NDRange &Open = L.OpenCL;
+  if (Open.AnyBlock || Open.Missing != Dim3{})
+    Out.attribute("global", json::Array(globalSize(L.Grid, L.Block, Open)));
+  else
+    Out.attribute("grid", json::Array(L.Grid));
+  if (!Open.AnyBlock)
+    Out.attribute("block", json::Array(L.Block));
+  if (Open.Offset != Sizes{})
+    Out.attribute("offset", json::Array(Open.Offset));
+  if (Open.SubGroup)
+    Out.attribute("sub_group", Open.SubGroup);
   if (L.SharedBytes)
     Out.attribute("shared", L.SharedBytes);
   Out.attribute("seed", L.Seed);

@@ -1,7 +1,9 @@
 //===- Plans.cpp - Read a plan, and apply it to a launch ------------------===//
 
 #include "gpuidx/Harness/Plans.h"
+#include "gpuidx/Harness/NDRange.h"
 #include "gpuidx/Plan/Format.h"
+#include "gpuidx/Plan/NDRange.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
 
@@ -43,6 +45,26 @@ static std::vector<uint8_t> entryBytes(const plan::Kernel &K, const Launch &L,
   return Bytes;
 }
 
+/// As plan::makePlain.
+static const char *plainGrid(const plan::Kernel &K, const Dispatch &D,
+                             plan::Geometry &Shape) {
+  Shape = {D.Grid, D.Block};
+  if (isPlain(D.OpenCL))
+    return nullptr;
+  if (!D.Blocks.empty())
+    return "the chosen blocks are not those of a plain grid";
+  Sizes Global = globalSize(D.Grid, D.Block, D.OpenCL);
+  Sizes Local{D.Block[0], D.Block[1], D.Block[2]};
+  // On a device without partial blocks, the original has failed already.
+  plan::GroupLimits Limits;
+  Limits.AllowsPartial = true;
+  return plan::makePlain(K,
+                         {dimensions(Global, D.OpenCL), D.OpenCL.Offset.data(),
+                          Global.data(),
+                          D.OpenCL.AnyBlock ? nullptr : Local.data()},
+                         Limits, Shape);
+}
+
 Expected<const plan::Variant *> harness::applyPlan(const plan::Kernel &K,
                                                    const Launch &L, Dispatch &D,
                                                    const CardFacts &On,
@@ -64,7 +86,12 @@ Expected<const plan::Variant *> harness::applyPlan(const plan::Kernel &K,
   }
   plan::Kernel Told = K;
   Told.On = On.over(K.On);
-  plan::Geometry Shape{D.Grid, D.Block};
+  plan::Geometry Shape;
+  if (const char *Reason = plainGrid(Told, D, Shape)) {
+    if (Why)
+      *Why = {plan::Original, {{K.Name, Reason}}};
+    return nullptr;
+  }
   if (Why)
     *Why = plan::explain(Told, Entries.data(), Shape);
   alignas(8) uint8_t Extra[plan::MaxExtraSize] = {};
@@ -76,6 +103,8 @@ Expected<const plan::Variant *> harness::applyPlan(const plan::Kernel &K,
   D.Kernel = V.Name;
   D.Grid = Shape.Grid;
   D.Block = Shape.Block;
+  D.OpenCL.Missing = {};
+  D.OpenCL.AnyBlock = false;
   if (V.ExtraSize)
     D.Arguments.push_back({{Extra, Extra + V.ExtraSize}});
   return &V;

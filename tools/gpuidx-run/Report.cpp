@@ -1,6 +1,7 @@
 //===- Report.cpp - What gpuidx-run found, as text or JSON ----------------===//
 
 #include "Report.h"
+#include "gpuidx/Harness/NDRange.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/JSON.h"
@@ -59,9 +60,10 @@ static void printSpeed(const Setup &S, const LaunchResult &R, const Speed &Own,
   OS << '\n';
 }
 
-static void printThrottling(const Setup &S, const Timing &Time,
-                            raw_ostream &OS) {
-  if (!S.WhyClockIsUnknown.empty())
+static void printCaveat(const Setup &S, const Timing &Time, raw_ostream &OS) {
+  if (S.IsCPU)
+    OS << "  these are a CPU's times, which say little of a GPU's\n";
+  else if (!S.WhyClockIsUnknown.empty())
     printIndented("  throttling is not known: " + S.WhyClockIsUnknown, OS);
   else if (Time.Throttled && Time.Throttled->Discarded)
     OS << "  " << Time.Throttled->describe() << '\n';
@@ -120,8 +122,12 @@ static void printVersion(const Launch &L, const VersionResult &V,
 }
 
 void run::printText(const Setup &S, const LaunchResult &R, raw_ostream &OS) {
-  OS << R.L->Kernel << ": grid " << formatDim3(R.L->Grid) << ", block "
-     << formatDim3(R.L->Block) << ", on " << S.Device << '\n';
+  OS << R.L->Kernel << ": "
+     << describeGeometry(R.L->Grid, R.L->Block, R.L->OpenCL) << ", on "
+     << S.Device;
+  if (!S.Driver.empty())
+    OS << " (" << (S.IsCPU ? "a CPU, " : "") << "through " << S.Driver << ')';
+  OS << '\n';
   if (!R.Fault.empty())
     printIndented("  original: FAULT: " + R.Fault, OS);
   if (!R.UndefinedBehavior.empty())
@@ -139,7 +145,7 @@ void run::printText(const Setup &S, const LaunchResult &R, raw_ostream &OS) {
       printSpeed(S, R, *V.Timed, OS);
   }
   if (R.Timed)
-    printThrottling(S, R.Timed->Time, OS);
+    printCaveat(S, R.Timed->Time, OS);
   if (const VersionResult *Best = R.bestPlanned())
     OS << "  best: -gpuidx-grain=" << Best->Found.grain() << '\n';
   OS.flush();
@@ -223,7 +229,10 @@ void run::printJSON(const Setup &S, ArrayRef<LaunchResult> Results,
   json::OStream Out(OS, 2);
   Out.object([&] {
     Out.attribute("version", SchemaVersion);
-    Out.attribute("device", S.Device);
+    Out.attribute("device", fixUTF8(S.Device));
+    Out.attribute("is_cpu", S.IsCPU);
+    if (!S.Driver.empty())
+      Out.attribute("driver", fixUTF8(S.Driver));
     if (S.CopyBandwidth > 0)
       Out.attribute("copy_bytes_per_second", S.CopyBandwidth);
     Out.attributeArray("launches", [&] {

@@ -33,6 +33,9 @@ struct LaunchResult {
 
 struct Setup {
   std::string Device;
+  /// An OpenCL driver's name and version.
+  std::string Driver;
+  bool IsCPU = true;
   /// In bytes a second; 0 if nothing is timed.
   double CopyBandwidth = 0;
   /// Empty if throttling is known, or nothing is timed.

@@ -2,6 +2,7 @@
 
 #include "Versions.h"
 #include "gpuidx/Harness/Fused.h"
+#include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
@@ -12,12 +13,16 @@ Expected<Input> run::readInput(ArrayRef<std::string> Paths,
                                LLVMContext &Context,
                                const InputOptions &Options) {
   std::unique_ptr<Module> Linked;
+  std::string Binary;
   for (const std::string &Path : Paths) {
     Expected<std::unique_ptr<MemoryBuffer>> File = readAsIR(Path, Options);
     if (!File)
       return File.takeError();
     if (Error E = driver::addModule(Linked, **File, Context, Options))
       return E;
+    if (Paths.size() == 1 &&
+        identify_magic((*File)->getBuffer()) == file_magic::spirv_object)
+      Binary = (*File)->getBuffer();
   }
   auto For = driver::Machine::create(*Linked, Options.Target);
   if (!For)
@@ -25,7 +30,7 @@ Expected<Input> run::readInput(ArrayRef<std::string> Paths,
   if (!Options.SkipDeviceLibraries)
     if (Error E = driver::linkDeviceLibraries(*Linked, *For, Options.Paths))
       return E;
-  return Input{std::move(Linked), std::move(*For)};
+  return Input{std::move(Linked), std::move(*For), std::move(Binary)};
 }
 
 bool Version::rewrotePow(StringRef Kernel) const {
@@ -36,9 +41,11 @@ bool Version::rewrotePow(StringRef Kernel) const {
 }
 
 Expected<Version> Loader::loadUnchanged(std::string Label, const Input &In) {
-  if (CPU) {
+  if (CPU || !In.Binary.empty()) {
     Version V{std::move(Label)};
-    if (Error E = harness::loadStock(*CPU, *In.IR, In.For).moveInto(V.Code))
+    if (Error E = (CPU ? harness::loadStock(*CPU, *In.IR, In.For)
+                       : GPU->load(In.Binary))
+                      .moveInto(V.Code))
       return E;
     return V;
   }

@@ -22,6 +22,8 @@ readAsIR(llvm::StringRef Path, const InputOptions &Options);
 struct Input {
   std::unique_ptr<llvm::Module> IR;
   driver::Machine For;
+  /// The file itself, if it is a lone module of SPIR-V.
+  std::string Binary;
 
   bool isLifted() const { return !driver::liftedText(*IR).empty(); }
 };
@@ -53,8 +55,8 @@ struct Loader {
   harness::GPUDevice *GPU;
   driver::CompileOptions Tools;
 
-  /// On the CPU, the module as it is. On a GPU, after LLVM's -O3 alone: that is
-  /// the time to beat.
+  /// On the CPU, the module as it is. On a GPU, a .spv file as it is, and any
+  /// other after LLVM's -O3 alone: that is the time to beat.
   llvm::Expected<Version> loadUnchanged(std::string Label, const Input &In);
   llvm::Expected<Version> load(std::string Label, const Input &In,
                                const driver::OptimizeOptions &Options);

@@ -1,6 +1,7 @@
 //===- gpuidx-run.cpp - Run a kernel before and after, and compare --------===//
 
 #include "Run.h"
+#include "gpuidx/Harness/NDRange.h"
 #include "gpuidx/Harness/Plans.h"
 #include "gpuidx/Harness/Signature.h"
 #include "gpuidx/Options/Flags.h"
@@ -22,7 +23,7 @@ static cl::OptionCategory InputFlags("Input options");
 static OptionFlags Shared(OptionFlags::Input, &InputFlags);
 static cl::list<std::string>
     InputPaths(cl::Positional, cl::OneOrMore,
-               cl::desc("<.ll, .bc, .cu, .hip or .cl files>"),
+               cl::desc("<.ll, .bc, .spv, .cu, .hip or .cl files>"),
                cl::cat(InputFlags));
 static cl::list<std::string>
     ClangFlags("clang-flag", cl::desc("Pass a flag to clang, for source files"),
@@ -42,6 +43,19 @@ static cl::opt<std::string> Grid("grid", cl::desc("Blocks in the grid"),
 static cl::opt<std::string> Block("block", cl::desc("Threads in a block"),
                                   cl::value_desc("X[,Y,Z]"),
                                   cl::cat(LaunchFlags));
+static cl::opt<std::string>
+    Global("global",
+           cl::desc("For SPIR-V, all threads, in place of --grid. Without "
+                    "--block, the driver chooses the blocks"),
+           cl::value_desc("X[,Y,Z]"), cl::cat(LaunchFlags));
+static cl::opt<std::string> Offset("offset",
+                                   cl::desc("For SPIR-V, the global offset"),
+                                   cl::value_desc("X[,Y,Z]"),
+                                   cl::cat(LaunchFlags));
+static cl::opt<unsigned>
+    SubGroup("sub-group",
+             cl::desc("For SPIR-V on the CPU device, the size of a sub-group"),
+             cl::value_desc("threads"), cl::cat(LaunchFlags));
 static cl::list<std::string>
     Arguments("arg",
               cl::desc("The next argument: i64:7, f32:0.5, buf:f32:1000, or a "
@@ -60,14 +74,16 @@ static cl::list<std::string>
                     "size: 0-3,70000,last"),
            cl::CommaSeparated, cl::value_desc("list"), cl::cat(LaunchFlags));
 
-enum class Where { Auto, CPU, CUDA, HIP };
+enum class Where { Auto, CPU, CUDA, HIP, OpenCL };
 static cl::opt<Where> DeviceKind(
     "device", cl::desc("Where to run"),
     cl::values(clEnumValN(Where::Auto, "auto",
-                          "A GPU that can, or else the CPU (default)"),
+                          "A driver that can, or else the CPU (default)"),
                clEnumValN(Where::CPU, "cpu", "The IR itself, with checks"),
                clEnumValN(Where::CUDA, "cuda", "An NVIDIA GPU"),
-               clEnumValN(Where::HIP, "hip", "An AMD GPU")),
+               clEnumValN(Where::HIP, "hip", "An AMD GPU"),
+               clEnumValN(Where::OpenCL, "opencl",
+                          "An OpenCL device that takes SPIR-V")),
     cl::cat(CheckFlags));
 enum class Mode { Both, InPlace, Planned, Original };
 static cl::opt<Mode> Modes(
@@ -119,16 +135,20 @@ static cl::opt<bool> JSON("json", cl::desc("Print the results as JSON"),
 
 static Error checkFlags() {
   if (!LaunchPath.empty() &&
-      (!Grid.empty() || !Block.empty() || !Arguments.empty() || SharedBytes))
-    return createStringError(
-        "--launch cannot be combined with --grid, --block, --arg or --shared");
-  if (LaunchPath.empty() && (Grid.empty() || Block.empty()))
+      (!Grid.empty() || !Block.empty() || !Global.empty() || !Offset.empty() ||
+       !Arguments.empty() || SharedBytes))
+    return createStringError("--launch cannot be combined with --grid, "
+                             "--block, --global, --offset, --arg or --shared");
+  if (LaunchPath.empty() && Global.empty() && (Grid.empty() || Block.empty()))
     return createStringError("give --grid and --block, or --launch=FILE");
   if (!PlanPath.empty() && AgainstPath.empty())
     return createStringError("--plan needs --against, the module of the plan");
   if (Modes.getNumOccurrences() + TryGrains + !AgainstPath.empty() > 1)
     return createStringError(
         "give only one of --mode, --against and --try-grains");
+  if (SubGroup > MaxSubGroup)
+    return createStringError("--sub-group must be at most " +
+                             Twine(MaxSubGroup));
   if (std::abs(ApproxError) > 1)
     return createStringError("--approx-error must be -1, 0 or 1");
   return Error::success();
@@ -137,9 +157,11 @@ static Error checkFlags() {
 static Error launchFromFlags(Launch &L) {
   L.Kernel = KernelName;
   L.SharedBytes = SharedBytes;
-  if (Error E = parseDim3(Grid, "grid").moveInto(L.Grid))
-    return E;
-  if (Error E = parseDim3(Block, "block").moveInto(L.Block))
+  auto Given = [](const std::string &Text) {
+    return Text.empty() ? std::nullopt : std::optional(Text);
+  };
+  if (Error E = setGeometry(
+          L, {Given(Grid), Given(Global), Given(Block), Given(Offset)}))
     return E;
   for (const std::string &Text : Arguments)
     if (Error E = L.addArgument(Text))
@@ -166,6 +188,8 @@ static Expected<std::vector<Launch>> readLaunches() {
       L.Seed = Seed;
     if (Ulp.getNumOccurrences())
       L.Ulp = Ulp;
+    if (SubGroup.getNumOccurrences())
+      L.OpenCL.SubGroup = SubGroup;
     if (!Blocks.empty())
       L.Blocks.clear();
     for (const std::string &Text : Blocks)
@@ -175,18 +199,25 @@ static Expected<std::vector<Launch>> readLaunches() {
   return Launches;
 }
 
-/// Null for the CPU.
+static bool needsCPU(ArrayRef<Launch> Launches) {
+  return ApproxError || MaxIterations.getNumOccurrences() ||
+         any_of(Launches, [](const Launch &L) {
+           return !L.Blocks.empty() || L.OpenCL.SubGroup;
+         });
+}
+
+/// Null for the CPU, and for a choice that must wait for the input.
 static Expected<std::unique_ptr<GPUDevice>> openGPU(ArrayRef<Launch> Launches) {
-  bool NeedsCPU = ApproxError || MaxIterations.getNumOccurrences() ||
-                  any_of(Launches, [](auto &L) { return !L.Blocks.empty(); });
+  bool NeedsCPU = needsCPU(Launches);
   if (DeviceKind == Where::CPU || (DeviceKind == Where::Auto && NeedsCPU))
     return nullptr;
   if (NeedsCPU)
-    return createStringError(
-        "--blocks, --approx-error and --max-iterations need --device=cpu");
+    return createStringError("--sub-group, --blocks, --approx-error and "
+                             "--max-iterations need --device=cpu");
   if (DeviceKind != Where::Auto)
-    return GPUDevice::open(DeviceKind == Where::CUDA ? Vendor::CUDA
-                                                     : Vendor::HIP);
+    return GPUDevice::open(DeviceKind == Where::CUDA  ? Vendor::CUDA
+                           : DeviceKind == Where::HIP ? Vendor::HIP
+                                                      : Vendor::OpenCL);
   auto GPU = GPUDevice::openAny();
   if (GPU.errorIsA<DriverTooOld>())
     WithColor::warning(errs(), ToolName)
@@ -199,9 +230,30 @@ static Expected<std::unique_ptr<GPUDevice>> openGPU(ArrayRef<Launch> Launches) {
   return std::move(*GPU);
 }
 
+static bool isSPIRV(const Module &M) {
+  return expectedToOptional(familyOf(M)) == Family::SPIRV;
+}
+
+/// The choice of --device=auto for SPIR-V. Null for the CPU.
+static Expected<std::unique_ptr<GPUDevice>>
+tryOpenCL(ArrayRef<Launch> Launches) {
+  // Not every driver has partial blocks.
+  if (needsCPU(Launches) || any_of(Launches, [](const Launch &L) {
+        return L.OpenCL.Missing != Dim3{};
+      }))
+    return nullptr;
+  auto Found = GPUDevice::open(Vendor::OpenCL);
+  if (Found || !StringRef(std::getenv("GPUIDX_OPENCL_DEVICE")).empty())
+    return Found;
+  consumeError(Found.takeError());
+  return nullptr;
+}
+
 /// Gives each launch its kernel's full name, and checks that it fits.
 static Error matchLaunches(Module &M, MutableArrayRef<Launch> Launches) {
   for (Launch &L : Launches) {
+    if (Error E = isSPIRV(M) ? Error::success() : requirePlain(L.OpenCL))
+      return createFileError(M.getModuleIdentifier(), std::move(E));
     Expected<Function *> Kernel = findKernel(M, L.Kernel);
     if (Error E = Kernel ? checkLaunch(**Kernel, L) : Kernel.takeError())
       return createStringError(M.getModuleIdentifier() + ": " +
@@ -257,6 +309,10 @@ static Expected<ExitCode> runAll(Loader &Load, const Input &In,
                                  ArrayRef<Version> Versions,
                                  ArrayRef<Launch> Launches) {
   Setup S{Load.On.name()};
+  if (Load.GPU) {
+    S.Driver = Load.GPU->driver();
+    S.IsCPU = Load.GPU->isCPU();
+  }
   bool Timing = Load.On.canTime() && !NoTiming;
   if (Timing) {
     if (Error E = Load.On.copyBandwidth().moveInto(S.CopyBandwidth))
@@ -307,6 +363,9 @@ static Expected<ExitCode> runTool() {
     return In.takeError();
   if (Error E = matchLaunches(*In->IR, Launches))
     return E;
+  if (DeviceKind == Where::Auto && isSPIRV(*In->IR))
+    if (Error E = tryOpenCL(Launches).moveInto(GPU))
+      return E;
 
   std::unique_ptr<CPUDevice> CPU;
   if (!GPU) {

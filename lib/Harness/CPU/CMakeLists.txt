@@ -27,5 +27,5 @@ gpuidx_add_library(GPUIdxCPUDevice
     Signature.cpp
     Translator.cpp
     Worker.cpp
-  LINK GPUIdxDriver GPUIdxHarness Boost::context Threads::Threads)
+  LINK GPUIdxDriverCore GPUIdxHarness Boost::context Threads::Threads)
 set_source_files_properties(FloatOperation.cpp PROPERTIES COMPILE_OPTIONS -frounding-math)

@@ -4,6 +4,11 @@ gpuidx_add_library(GPUIdxGPU
     CompileHIP.cpp
     GPUDevice.cpp
     GPUMemory.cpp
+    OpenCL/CrashGuard.cpp
+    OpenCL/Device.cpp
+    OpenCL/Library.cpp
+    OpenCL/Queue.cpp
+    QueueDevice.cpp
     Requirements.cpp
     Spinner.cpp
     Stopwatch.cpp

@@ -1,7 +1,8 @@
 //===- GPUDevice.cpp - Load, launch and time kernels on a GPU -------------===//
 
-#include "GPUMemory.h"
-#include "Timer.h"
+#include "QueueDevice.h"
+#include "Spinner.h"
+#include "gpuidx/Harness/NDRange.h"
 #include "llvm/ADT/Twine.h"
 
 using namespace llvm;
@@ -11,57 +12,38 @@ namespace {
 
 using Handle = VendorLibrary::Handle;
 
-class VendorDevice final : public GPUDevice {
+class VendorDevice final : public QueueDevice {
 public:
   explicit VendorDevice(std::unique_ptr<VendorLibrary> Driver)
-      : Driver(std::move(Driver)) {
-    Card = this->Driver->device().Card;
-  }
+      : QueueDevice(std::move(Driver)) {}
 
-  std::string name() const override { return Driver->device().Name; }
-  std::string arch() const override { return Driver->device().Arch; }
   Expected<std::unique_ptr<Program>> load(StringRef Code) override;
-  Expected<std::unique_ptr<Memory>> allocate(const Launch &L) override {
-    return GPUMemory::create(*Driver, L);
-  }
-
-  bool canTime() const override { return true; }
-  Expected<double> copyBandwidth() override {
-    return measureCopyBandwidth(*Driver, spinner());
-  }
-  Error run(const Work &Enqueue, const Memory &Buffers) override;
-  Expected<std::vector<Timing>> time(ArrayRef<Work> Columns,
-                                     Memory &Buffers) override;
   std::string whyClockIsUnknown() override {
     return spinner() ? "" : WhyNoSpinner;
   }
 
 private:
   /// Made when first needed. Null if it cannot be made, or would be of no use.
-  const Spinner *spinner();
+  const Spinner *spinner() override;
 
-  std::unique_ptr<VendorLibrary> Driver;
+  VendorLibrary &Library = static_cast<VendorLibrary &>(*Driver);
   std::unique_ptr<Spinner> Spin;
   std::string WhyNoSpinner;
 };
 
-class GPUProgram final : public Program {
+class GPUProgram final : public QueueProgram {
 public:
   GPUProgram(GPUDevice &Owner, VendorLibrary &Driver, Handle Module)
-      : Owner(Owner), Driver(Driver), Module(Module) {}
+      : QueueProgram(Owner), Driver(Driver), Module(Module) {}
   ~GPUProgram() override { consumeError(Driver.UnloadModule(Module)); }
 
-  Expected<RunReport> run(const Dispatch &D, Memory &Buffers) override;
-  Expected<Work> launcher(const Dispatch &D) override;
   std::optional<unsigned> registers(StringRef Kernel) override;
 
 private:
   Expected<Handle> find(StringRef Kernel);
-  /// D's kernel, if it can be launched as D says.
-  Expected<Handle> prepare(const Dispatch &D);
+  Expected<Work> prepare(const Dispatch &D) override;
   Error enqueue(Handle Function, const Dispatch &D);
 
-  GPUDevice &Owner;
   VendorLibrary &Driver;
   Handle Module;
 };
@@ -76,26 +58,23 @@ Expected<Handle> GPUProgram::find(StringRef Kernel) {
   return Function;
 }
 
-Expected<Handle> GPUProgram::prepare(const Dispatch &D) {
-  if (!D.Blocks.empty())
-    return createStringError("a GPU runs every block of a launch; chosen "
-                             "blocks need --device=cpu");
+Expected<Work> GPUProgram::prepare(const Dispatch &D) {
+  if (Error E = requirePlain(D.OpenCL))
+    return E;
   Expected<Handle> Function = find(D.Kernel);
   if (!Function)
-    return Function;
+    return Function.takeError();
   int Limit;
   if (Error E = Driver.GetFunctionAttribute(
           &Limit, VendorLibrary::MaxThreadsPerBlock, *Function))
     return E;
-  if (volume(D.Block) > uint64_t(Limit))
-    return createStringError(
-        "the block has " + Twine(volume(D.Block)) + " threads, but kernel '" +
-        D.Kernel + "' allows at most " + Twine(Limit) + " on " + Owner.name());
+  if (Error E = checkBlock(D, Limit))
+    return E;
   if (Error E = Driver.allowSharedMemory(*Function, D.SharedBytes))
     return createStringError(
         "kernel '" + D.Kernel + "' cannot have " + Twine(D.SharedBytes) +
         " bytes of dynamic shared memory: " + toString(std::move(E)));
-  return Function;
+  return [this, Kernel = *Function, &D] { return enqueue(Kernel, D); };
 }
 
 Error GPUProgram::enqueue(Handle Function, const Dispatch &D) {
@@ -109,22 +88,6 @@ Error GPUProgram::enqueue(Handle Function, const Dispatch &D) {
   return Error::success();
 }
 
-Expected<RunReport> GPUProgram::run(const Dispatch &D, Memory &Buffers) {
-  Expected<Work> Enqueue = launcher(D);
-  if (!Enqueue)
-    return Enqueue.takeError();
-  if (Error E = Owner.run(*Enqueue, Buffers))
-    return E;
-  return RunReport();
-}
-
-Expected<Work> GPUProgram::launcher(const Dispatch &D) {
-  Expected<Handle> Function = prepare(D);
-  if (!Function)
-    return Function.takeError();
-  return [this, Kernel = *Function, &D] { return enqueue(Kernel, D); };
-}
-
 std::optional<unsigned> GPUProgram::registers(StringRef Kernel) {
   std::optional<Handle> Function = expectedToStdOptional(find(Kernel));
   int Count;
@@ -136,18 +99,10 @@ std::optional<unsigned> GPUProgram::registers(StringRef Kernel) {
 
 Expected<std::unique_ptr<Program>> VendorDevice::load(StringRef Code) {
   Handle Module = nullptr;
-  if (Error E = Driver->load(Code).moveInto(Module))
+  if (Error E = Library.load(Code).moveInto(Module))
     return createStringError("cannot load the code on " + name() + " (" +
                              arch() + "): " + toString(std::move(E)));
-  return std::make_unique<GPUProgram>(*this, *Driver, Module);
-}
-
-Error VendorDevice::run(const Work &Enqueue, const Memory &Buffers) {
-  if (Error E = Enqueue())
-    return E;
-  if (Error E = Driver->finish())
-    return E;
-  return static_cast<const GPUMemory &>(Buffers).checkMargins();
+  return std::make_unique<GPUProgram>(*this, Library, Module);
 }
 
 const Spinner *VendorDevice::spinner() {
@@ -155,22 +110,14 @@ const Spinner *VendorDevice::spinner() {
     return Spin.get();
   if (!Driver->device().Card.Told.megahertz)
     WhyNoSpinner = "the driver does not tell the rated clock";
-  else if (Error E = Spinner::create(*Driver).moveInto(Spin))
+  else if (Error E = Spinner::create(Library).moveInto(Spin))
     WhyNoSpinner = "cannot read the clock: " + toString(std::move(E));
   return Spin.get();
 }
 
-Expected<std::vector<Timing>> VendorDevice::time(ArrayRef<Work> Columns,
-                                                 Memory &Buffers) {
-  auto &Shared = static_cast<GPUMemory &>(Buffers);
-  Expected<std::vector<Allocation>> Saved = Shared.save();
-  if (!Saved)
-    return Saved.takeError();
-  return timeColumns(*Driver, spinner(), Columns,
-                     [&] { return Shared.restore(*Saved); });
-}
-
 Expected<std::unique_ptr<GPUDevice>> GPUDevice::open(Vendor V) {
+  if (V == Vendor::OpenCL)
+    return openOpenCL();
   Expected<std::unique_ptr<VendorLibrary>> Driver = VendorLibrary::open(V);
   if (!Driver)
     return Driver.takeError();

@@ -16,28 +16,26 @@ constexpr uint64_t MarginBytes = 16 * Buffer::Alignment;
 constexpr uint8_t MarginValue = 0xa5;
 constexpr uint64_t UploadBytes = 64 * MiB;
 
-Expected<Allocation> Allocation::create(const VendorLibrary &Driver,
-                                        uint64_t Bytes) {
-  uint64_t Start;
-  if (Error E = Driver.Allocate(&Start, Bytes))
+Expected<Allocation> Allocation::create(Queue &Driver, uint64_t Bytes) {
+  uint64_t Start = 0;
+  if (Error E = Driver.allocate(Bytes).moveInto(Start))
     return E;
   return Allocation(Driver, Start, Bytes);
 }
 
 Allocation::~Allocation() {
-  // After a kernel's fault every call fails, and the fault has been reported.
   if (Start)
-    consumeError(Driver.Free(Start));
+    Driver.release(Start);
 }
 
 static uint64_t footprint(const Buffer &B) {
   return MarginBytes + B.Misalignment + B.bytes() + MarginBytes;
 }
 
-Expected<std::unique_ptr<Memory>> GPUMemory::create(const VendorLibrary &Driver,
+Expected<std::unique_ptr<Memory>> GPUMemory::create(Queue &Driver,
                                                     const Launch &L) {
-  size_t FreeBytes, TotalBytes;
-  if (Error E = Driver.MemoryInfo(&FreeBytes, &TotalBytes))
+  uint64_t FreeBytes = 0;
+  if (Error E = Driver.freeBytes().moveInto(FreeBytes))
     return E;
   uint64_t Needed = 0;
   for (const Buffer &B : L.Buffers)
@@ -62,7 +60,7 @@ Error GPUMemory::add(const Buffer &B) {
   unsigned Index = Allocations.size() - 1;
   for (uint64_t Margin :
        {address(Index) - MarginBytes, address(Index) + B.bytes()})
-    if (Error E = Driver.SetAsync(Margin, MarginValue, MarginBytes, nullptr))
+    if (Error E = Driver.set(Margin, MarginValue, MarginBytes))
       return E;
   return fill(Index);
 }
@@ -80,14 +78,14 @@ Error GPUMemory::fill(unsigned Index) const {
       L.fill(Index, Done + Piece * MiB,
              MutableArrayRef(Staging).drop_front(Piece * MiB).take_front(MiB));
     });
-    if (Error E = Driver.Upload(Start + Done, Staging.data(), Staging.size()))
+    if (Error E = Driver.upload(Start + Done, Staging))
       return E;
   }
 
   // A pattern crosses the bus once, and is then doubled on the device.
   for (uint64_t Done = FromHost; Done < B.bytes(); Done *= 2)
-    if (Error E = Driver.CopyAsync(Start + Done, Start,
-                                   std::min(Done, B.bytes() - Done), nullptr))
+    if (Error E =
+            Driver.copy(Start + Done, Start, std::min(Done, B.bytes() - Done)))
       return E;
   return Error::success();
 }
@@ -99,7 +97,7 @@ uint64_t GPUMemory::address(unsigned Index) const {
 
 Error GPUMemory::read(unsigned Index, uint64_t Offset,
                       MutableArrayRef<uint8_t> Out) const {
-  return Driver.Download(Out.data(), address(Index) + Offset, Out.size());
+  return Driver.download(Out, address(Index) + Offset);
 }
 
 Error GPUMemory::checkMargins() const {
@@ -126,8 +124,7 @@ Expected<std::vector<Allocation>> GPUMemory::save() const {
     Expected<Allocation> Copy = Allocation::create(Driver, Own.size());
     if (!Copy)
       return Copy.takeError();
-    if (Error E = Driver.CopyAsync(Copy->address(), Own.address(), Own.size(),
-                                   nullptr))
+    if (Error E = Driver.copy(Copy->address(), Own.address(), Own.size()))
       return E;
     Saved.push_back(std::move(*Copy));
   }
@@ -136,8 +133,7 @@ Expected<std::vector<Allocation>> GPUMemory::save() const {
 
 Error GPUMemory::restore(ArrayRef<Allocation> Saved) {
   for (auto [Own, Copy] : zip_equal(Allocations, Saved))
-    if (Error E = Driver.CopyAsync(Own.address(), Copy.address(), Own.size(),
-                                   nullptr))
+    if (Error E = Driver.copy(Own.address(), Copy.address(), Own.size()))
       return E;
   return Error::success();
 }

@@ -3,15 +3,14 @@
 #ifndef GPUIDX_LIB_HARNESS_GPU_GPUMEMORY_H
 #define GPUIDX_LIB_HARNESS_GPU_GPUMEMORY_H
 
-#include "VendorLibrary.h"
+#include "Queue.h"
 
 namespace gpuidx::harness {
 
 /// Owns a block of device memory.
 class Allocation {
 public:
-  static llvm::Expected<Allocation> create(const VendorLibrary &Driver,
-                                           uint64_t Bytes);
+  static llvm::Expected<Allocation> create(Queue &Driver, uint64_t Bytes);
   Allocation(Allocation &&Other) noexcept
       : Driver(Other.Driver), Start(std::exchange(Other.Start, 0)),
         Bytes(Other.Bytes) {}
@@ -21,10 +20,10 @@ public:
   uint64_t size() const { return Bytes; }
 
 private:
-  Allocation(const VendorLibrary &Driver, uint64_t Start, uint64_t Bytes)
+  Allocation(Queue &Driver, uint64_t Start, uint64_t Bytes)
       : Driver(Driver), Start(Start), Bytes(Bytes) {}
 
-  const VendorLibrary &Driver;
+  Queue &Driver;
   uint64_t Start, Bytes;
 };
 
@@ -32,8 +31,8 @@ private:
 /// two margins of known bytes, where a store just out of bounds shows.
 class GPUMemory : public Memory {
 public:
-  static llvm::Expected<std::unique_ptr<Memory>>
-  create(const VendorLibrary &Driver, const Launch &L);
+  static llvm::Expected<std::unique_ptr<Memory>> create(Queue &Driver,
+                                                        const Launch &L);
 
   uint64_t address(unsigned Buffer) const override;
   llvm::Error read(unsigned Buffer, uint64_t Offset,
@@ -48,13 +47,12 @@ public:
   llvm::Error restore(llvm::ArrayRef<Allocation> Saved);
 
 private:
-  GPUMemory(const VendorLibrary &Driver, const Launch &L)
-      : Driver(Driver), L(L) {}
+  GPUMemory(Queue &Driver, const Launch &L) : Driver(Driver), L(L) {}
 
   llvm::Error add(const Buffer &B);
   llvm::Error fill(unsigned Buffer) const;
 
-  const VendorLibrary &Driver;
+  Queue &Driver;
   const Launch &L;
   std::vector<Allocation> Allocations;
 };

@@ -42,8 +42,7 @@ extern "C" __attribute__((global)) void gpuidx_spin(unsigned clocks) {
 }
 )";
 
-Expected<std::unique_ptr<Spinner>>
-Spinner::create(const VendorLibrary &Driver) {
+Expected<std::unique_ptr<Spinner>> Spinner::create(VendorLibrary &Driver) {
   std::string Code = PTX;
   if (Driver.vendor() == Vendor::HIP)
     if (Error E = Driver.compileHIP(HIPSource).moveInto(Code))

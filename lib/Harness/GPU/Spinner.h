@@ -11,8 +11,7 @@ namespace gpuidx::harness {
 class Spinner {
 public:
   /// Has the vendor's library compile the kernel, and tries it.
-  static llvm::Expected<std::unique_ptr<Spinner>>
-  create(const VendorLibrary &Driver);
+  static llvm::Expected<std::unique_ptr<Spinner>> create(VendorLibrary &Driver);
   Spinner(const Spinner &) = delete;
   ~Spinner() { llvm::consumeError(Driver.UnloadModule(Module)); }
 

@@ -1,16 +1,42 @@
-//===- Stopwatch.cpp - Time queued work with device events ----------------===//
+//===- Stopwatch.cpp - Time queued work with CUDA's or HIP's events -------===//
 
-#include "Stopwatch.h"
+#include "VendorLibrary.h"
 
 using namespace llvm;
 using namespace gpuidx::harness;
 
-Stopwatch::~Stopwatch() {
+namespace {
+
+class EventStopwatch final : public Stopwatch {
+public:
+  explicit EventStopwatch(VendorLibrary &Driver) : Driver(Driver) {}
+  ~EventStopwatch() override;
+
+  Error lap(function_ref<Error()> Enqueue, Lap &Result) override;
+  Expected<double> finish() override;
+
+private:
+  Error record(size_t Event);
+  Expected<double> secondsBetween(size_t Start, size_t Stop) const;
+
+  VendorLibrary &Driver;
+  /// Two for each lap. They are kept for later ones.
+  std::vector<VendorLibrary::Handle> Events;
+  std::vector<Lap *> Laps;
+};
+
+} // namespace
+
+std::unique_ptr<Stopwatch> VendorLibrary::stopwatch() {
+  return std::make_unique<EventStopwatch>(*this);
+}
+
+EventStopwatch::~EventStopwatch() {
   for (VendorLibrary::Handle Event : Events)
     consumeError(Driver.DestroyEvent(Event));
 }
 
-Error Stopwatch::record(size_t Event) {
+Error EventStopwatch::record(size_t Event) {
   if (Event == Events.size()) {
     VendorLibrary::Handle New;
     if (Error E = Driver.CreateEvent(&New, 0))
@@ -20,7 +46,7 @@ Error Stopwatch::record(size_t Event) {
   return Driver.RecordEvent(Events[Event], nullptr);
 }
 
-Error Stopwatch::lap(function_ref<Error()> Enqueue, Lap &Result) {
+Error EventStopwatch::lap(function_ref<Error()> Enqueue, Lap &Result) {
   size_t Start = 2 * Laps.size();
   if (Error E = record(Start))
     return E;
@@ -32,7 +58,8 @@ Error Stopwatch::lap(function_ref<Error()> Enqueue, Lap &Result) {
   return Driver.hasReached(Events[Start]).moveInto(Result.WasHostLate);
 }
 
-Expected<double> Stopwatch::secondsBetween(size_t Start, size_t Stop) const {
+Expected<double> EventStopwatch::secondsBetween(size_t Start,
+                                                size_t Stop) const {
   float Milliseconds;
   if (Error E = Driver.ElapsedMilliseconds(&Milliseconds, Events[Start],
                                            Events[Stop]))
@@ -40,7 +67,7 @@ Expected<double> Stopwatch::secondsBetween(size_t Start, size_t Stop) const {
   return Milliseconds / 1e3;
 }
 
-Expected<double> Stopwatch::finish() {
+Expected<double> EventStopwatch::finish() {
   std::vector<Lap *> Done = std::exchange(Laps, {});
   if (Error E = Driver.finish())
     return E;

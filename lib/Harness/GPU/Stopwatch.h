@@ -3,7 +3,8 @@
 #ifndef GPUIDX_LIB_HARNESS_GPU_STOPWATCH_H
 #define GPUIDX_LIB_HARNESS_GPU_STOPWATCH_H
 
-#include "VendorLibrary.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/Support/Error.h"
 
 namespace gpuidx::harness {
 
@@ -16,24 +17,16 @@ struct Lap {
 
 class Stopwatch {
 public:
-  explicit Stopwatch(const VendorLibrary &Driver) : Driver(Driver) {}
+  Stopwatch() = default;
   Stopwatch(const Stopwatch &) = delete;
-  ~Stopwatch();
+  virtual ~Stopwatch() = default;
 
-  /// Queues work between two events. Result is complete after `finish`.
-  llvm::Error lap(llvm::function_ref<llvm::Error()> Enqueue, Lap &Result);
+  /// Queues work, and times it. Result is complete after `finish`.
+  virtual llvm::Error lap(llvm::function_ref<llvm::Error()> Enqueue,
+                          Lap &Result) = 0;
   /// Waits for the laps, of which there must be one. Returns the seconds from
   /// the start of the first to the end of the last.
-  llvm::Expected<double> finish();
-
-private:
-  llvm::Error record(size_t Event);
-  llvm::Expected<double> secondsBetween(size_t Start, size_t Stop) const;
-
-  const VendorLibrary &Driver;
-  /// Two for each lap. They are kept for later ones.
-  std::vector<VendorLibrary::Handle> Events;
-  std::vector<Lap *> Laps;
+  virtual llvm::Expected<double> finish() = 0;
 };
 
 } // namespace gpuidx::harness

@@ -9,6 +9,9 @@
 // It also keeps the device busy while the host queues what follows, which is
 // all that it is for in a warm sample.
 //
+// A CPU has one kind of sample, without the flush and the reading. Its launches
+// take a hundred times as long, so it makes do with fewer.
+//
 //===----------------------------------------------------------------------===//
 
 #include "Timer.h"
@@ -24,6 +27,8 @@ using namespace gpuidx::harness;
 
 constexpr unsigned WarmUpRounds = 3, MinSamples = 20, MaxSamples = 1000;
 constexpr double TargetError = 0.001, SecondsPerColumn = 1;
+constexpr unsigned CPUWarmUpRounds = 1, FewestCPUSamples = 8;
+constexpr double CPUSecondsPerColumn = 0.5;
 /// Events resolve about 0.5 us, so a warm sample repeats a shorter launch.
 constexpr double ShortestWarmSample = 200e-6;
 constexpr unsigned MaxRepeats = 16;
@@ -31,17 +36,12 @@ constexpr unsigned MaxRepeats = 16;
 constexpr unsigned MaxFlushes = 64, MaxTimesLate = 12;
 /// Twice the 256 MiB that an MI300 has behind the L2 that it reports.
 constexpr uint64_t MinFlushBytes = uint64_t(512) << 20;
-constexpr uint64_t CopyBytes = uint64_t(1) << 30;
+constexpr uint64_t CopyBytes = uint64_t(1) << 30, CPUCopyBytes = 64 << 20;
 
 /// Scratch buffers must leave room for the kernel's own on a small card.
-static Expected<Allocation> scratch(const VendorLibrary &Driver,
-                                    uint64_t Bytes) {
+static Expected<Allocation> scratch(Queue &Driver, uint64_t Bytes) {
   return Allocation::create(Driver,
                             std::min(Bytes, Driver.device().MemoryBytes / 8));
-}
-
-static Expected<Allocation> allocateFlush(const VendorLibrary &Driver) {
-  return scratch(Driver, std::max(MinFlushBytes, 2 * Driver.device().L2Bytes));
 }
 
 /// A Williams design: in 2 * Count rounds, each column has each place twice and
@@ -107,12 +107,10 @@ struct Round {
 
 class Sampler {
 public:
-  Sampler(const VendorLibrary &Driver, const Spinner *Spin, Allocation Flush,
-          Work Reset)
-      : Driver(Driver), Flush(std::move(Flush)), Reset(std::move(Reset)),
-        Watch(Driver) {
+  Sampler(Queue &Driver, const Spinner *Spin, Work Reset)
+      : Driver(Driver), Reset(std::move(Reset)), Watch(Driver.stopwatch()) {
     if (Spin)
-      Clock.emplace(*Spin, Watch, Driver.device().Card.Told.megahertz);
+      Clock.emplace(*Spin, *Watch, Driver.device().Card.Told.megahertz);
   }
 
   /// Warms up, and takes rounds until all are settled.
@@ -122,31 +120,42 @@ public:
   }
 
 private:
+  Error allocateFlush();
   Error enqueueSample(const Series &S, Lap &Run);
   Expected<Round> runRound(ArrayRef<Series> All, size_t Number);
 
-  const VendorLibrary &Driver;
-  Allocation Flush;
+  Queue &Driver;
+  std::optional<Allocation> Flush;
   uint8_t FlushValue = 0;
   Work Reset;
-  Stopwatch Watch;
+  std::unique_ptr<Stopwatch> Watch;
   std::optional<ClockWatch> Clock;
 };
 
 } // namespace
 
+Error Sampler::allocateFlush() {
+  if (Flush || Driver.device().isCPU())
+    return Error::success();
+  Expected<Allocation> New =
+      scratch(Driver, std::max(MinFlushBytes, 2 * Driver.device().L2Bytes));
+  if (!New)
+    return New.takeError();
+  Flush.emplace(std::move(*New));
+  return Error::success();
+}
+
 Error Sampler::enqueueSample(const Series &S, Lap &Run) {
   if (Error E = Reset())
     return E;
-  if (Error E = repeat(S.flushes(), [&] {
-        return Driver.SetAsync(Flush.address(), ++FlushValue, Flush.size(),
-                               nullptr);
+  if (Error E = repeat(Flush ? S.flushes() : 0, [&] {
+        return Driver.set(Flush->address(), ++FlushValue, Flush->size());
       }))
     return E;
   if (S.IsWarm)
     if (Error E = S.Enqueue())
       return E;
-  return Watch.lap([&] { return repeat(S.Repeats, S.Enqueue); }, Run);
+  return Watch->lap([&] { return repeat(S.Repeats, S.Enqueue); }, Run);
 }
 
 Expected<Round> Sampler::runRound(ArrayRef<Series> All, size_t Number) {
@@ -154,7 +163,7 @@ Expected<Round> Sampler::runRound(ArrayRef<Series> All, size_t Number) {
   R.Runs.resize(All.size());
   R.Readings.reserve(All.size());
   Lap Start;
-  if (Error E = Watch.lap([] { return Error::success(); }, Start))
+  if (Error E = Watch->lap([] { return Error::success(); }, Start))
     return E;
   for (size_t Place = 0; Place < All.size(); ++Place) {
     size_t I = columnAt(Place, Number, All.size());
@@ -166,20 +175,25 @@ Expected<Round> Sampler::runRound(ArrayRef<Series> All, size_t Number) {
       if (Error E = Clock->read(R.Readings.emplace_back()))
         return E;
   }
-  if (Error E = Watch.finish().moveInto(R.Seconds))
+  if (Error E = Watch->finish().moveInto(R.Seconds))
     return E;
   return R;
 }
 
 Error Sampler::sample(MutableArrayRef<Series> All) {
+  const bool IsCPU = Driver.device().isCPU();
+  if (Error E = allocateFlush())
+    return E;
   if (Clock)
     if (Error E = Clock->wake())
       return E;
-  for (unsigned Number = 0; Number < WarmUpRounds; ++Number)
+  for (unsigned Number = 0; Number < (IsCPU ? CPUWarmUpRounds : WarmUpRounds);
+       ++Number)
     if (Error E = runRound(All, Number).takeError())
       return E;
 
-  double SecondsLeft = SecondsPerColumn * All.size();
+  double SecondsLeft =
+      (IsCPU ? CPUSecondsPerColumn : SecondsPerColumn) * All.size();
   auto IsSettled = [&](const Series &S) {
     return S.isSettled(SecondsLeft <= 0);
   };
@@ -199,6 +213,10 @@ Error Sampler::sample(MutableArrayRef<Series> All) {
         S.add(Run);
     SecondsLeft -= R->Seconds;
     ++Number;
+    // Each pair of rounds cancels a drift.
+    if (IsCPU && SecondsLeft <= 0 && Number >= FewestCPUSamples &&
+        Number % 2 == 0)
+      break;
   }
   return Error::success();
 }
@@ -212,14 +230,11 @@ static unsigned warmRepeats(ArrayRef<Series> Cold) {
                    std::max(Shortest, ShortestWarmSample / MaxRepeats));
 }
 
-Expected<std::vector<Timing>> harness::timeColumns(const VendorLibrary &Driver,
+Expected<std::vector<Timing>> harness::timeColumns(Queue &Driver,
                                                    const Spinner *Spin,
                                                    ArrayRef<Work> Columns,
                                                    const Work &Reset) {
-  Expected<Allocation> Flush = allocateFlush(Driver);
-  if (!Flush)
-    return Flush.takeError();
-  Sampler Rounds(Driver, Spin, std::move(*Flush), Reset);
+  Sampler Rounds(Driver, Spin, Reset);
   std::vector<Series> Cold, Warm;
   for (const Work &Enqueue : Columns)
     Cold.push_back({Enqueue});
@@ -227,8 +242,9 @@ Expected<std::vector<Timing>> harness::timeColumns(const VendorLibrary &Driver,
     return E;
   for (const Work &Enqueue : Columns)
     Warm.push_back({Enqueue, /*IsWarm=*/true, warmRepeats(Cold)});
-  if (Error E = Rounds.sample(Warm))
-    return E;
+  if (!Driver.device().isCPU())
+    if (Error E = Rounds.sample(Warm))
+      return E;
 
   std::vector<Timing> Result;
   for (auto [C, W] : zip(Cold, Warm)) {
@@ -240,23 +256,19 @@ Expected<std::vector<Timing>> harness::timeColumns(const VendorLibrary &Driver,
   return Result;
 }
 
-Expected<double> harness::measureCopyBandwidth(const VendorLibrary &Driver,
+Expected<double> harness::measureCopyBandwidth(Queue &Driver,
                                                const Spinner *Spin) {
-  Expected<Allocation> Both = scratch(Driver, 2 * CopyBytes);
+  const bool IsCPU = Driver.device().isCPU();
+  Expected<Allocation> Both =
+      scratch(Driver, 2 * (IsCPU ? CPUCopyBytes : CopyBytes));
   if (!Both)
     return Both.takeError();
   uint64_t Start = Both->address(), Half = alignDown(Both->size() / 2, 4096);
-  if (Error E = Driver.SetAsync(Start, 0x5a, Half, nullptr))
+  if (Error E = Driver.set(Start, 0x5a, Half))
     return E;
-  Expected<Allocation> Flush = allocateFlush(Driver);
-  if (!Flush)
-    return Flush.takeError();
-  Work Copy = [&] {
-    return Driver.CopyAsync(Start + Half, Start, Half, nullptr);
-  };
+  Work Copy = [&] { return Driver.copy(Start + Half, Start, Half); };
   Series Cold{Copy};
-  Sampler Rounds(Driver, Spin, std::move(*Flush),
-                 [] { return Error::success(); });
+  Sampler Rounds(Driver, Spin, [] { return Error::success(); });
   if (Error E = Rounds.sample(Cold))
     return E;
   return 2 * Half / Cold.median();

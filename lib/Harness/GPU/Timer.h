@@ -13,14 +13,13 @@ namespace gpuidx::harness {
 
 /// Samples the columns until each median is settled. Reset precedes each
 /// sample.
-llvm::Expected<std::vector<Timing>> timeColumns(const VendorLibrary &Driver,
+llvm::Expected<std::vector<Timing>> timeColumns(Queue &Driver,
                                                 const Spinner *Spin,
                                                 llvm::ArrayRef<Work> Columns,
                                                 const Work &Reset);
 
 /// Bytes read plus bytes written in a second, by the driver's own copy.
-llvm::Expected<double> measureCopyBandwidth(const VendorLibrary &Driver,
-                                            const Spinner *Spin);
+llvm::Expected<double> measureCopyBandwidth(Queue &Driver, const Spinner *Spin);
 
 } // namespace gpuidx::harness
 

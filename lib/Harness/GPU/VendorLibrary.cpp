@@ -57,7 +57,7 @@ Error VendorLibrary::requireSymbols() const {
   return make_error<DriverTooOld>(tooOld("it lacks " + Missing));
 }
 
-VersionTuple VendorLibrary::release() const {
+VersionTuple VendorLibrary::version() const {
   bool IsCUDA = Kind == Vendor::CUDA;
   auto *Get = reinterpret_cast<int (*)(int *)>(
       dlsym(Library, IsCUDA ? "cuDriverGetVersion" : "hipRuntimeGetVersion"));
@@ -70,7 +70,7 @@ VersionTuple VendorLibrary::release() const {
 
 std::string VendorLibrary::tooOld(const Twine &Why) const {
   std::string Driver = "the driver";
-  if (VersionTuple Own = release(); !Own.empty())
+  if (VersionTuple Own = version(); !Own.empty())
     Driver += (Kind == Vendor::CUDA ? ", of CUDA " : ", of ROCm ") +
               Own.getAsString() + ",";
   return (Driver + " is too old: " + Why).str();
@@ -184,7 +184,7 @@ Expected<VendorLibrary::Handle> VendorLibrary::load(StringRef Code) const {
     return Module;
 
   std::string Text = toString(std::move(E));
-  VersionTuple Own = release(), Needed = oldestReleaseFor(Code);
+  VersionTuple Own = version(), Needed = oldestReleaseFor(Code);
   if (!Own.empty() && Own < Needed)
     Text = tooOld("the code needs " + Needed.getAsString() + "; " + Text);
   else if (StringRef(Text).ends_with("CUDA_ERROR_UNSUPPORTED_PTX_VERSION"))
@@ -219,7 +219,21 @@ Expected<bool> VendorLibrary::hasReached(Handle Event) const {
   return true;
 }
 
-Error VendorLibrary::finish() const {
+Expected<uint64_t> VendorLibrary::freeBytes() {
+  size_t FreeBytes, TotalBytes;
+  if (Error E = MemoryInfo(&FreeBytes, &TotalBytes))
+    return E;
+  return FreeBytes;
+}
+
+Expected<Queue::Address> VendorLibrary::allocate(uint64_t Bytes) {
+  Address Start;
+  if (Error E = Allocate(&Start, Bytes))
+    return E;
+  return Start;
+}
+
+Error VendorLibrary::finish() {
   if (Error E = Synchronize())
     return make_error<KernelFault>(toString(std::move(E)));
   return Error::success();

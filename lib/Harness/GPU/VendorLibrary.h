@@ -9,7 +9,7 @@
 #ifndef GPUIDX_LIB_HARNESS_GPU_VENDORLIBRARY_H
 #define GPUIDX_LIB_HARNESS_GPU_VENDORLIBRARY_H
 
-#include "gpuidx/Harness/GPUDevice.h"
+#include "Queue.h"
 #include "llvm/Support/VersionTuple.h"
 
 namespace gpuidx::harness {
@@ -18,11 +18,10 @@ namespace gpuidx::harness {
 /// object. Empty if that is not known.
 llvm::VersionTuple oldestReleaseFor(llvm::StringRef Code);
 
-class VendorLibrary {
+class VendorLibrary final : public Queue {
 public:
   /// A context, module, function, event or stream.
   using Handle = void *;
-  using Address = uint64_t;
 
   /// An entry point. Calling it turns its status into an Error.
   template <typename... Parameters> class Entry {
@@ -45,20 +44,29 @@ public:
     int (*Function)(Parameters...);
   };
 
-  struct DeviceFacts {
-    std::string Name, Arch;
-    uint64_t L2Bytes = 0, MemoryBytes = 0;
-    CardFacts Card;
-  };
-
   /// Loads the library, and makes its first device current on this thread.
   static llvm::Expected<std::unique_ptr<VendorLibrary>> open(Vendor Kind);
 
-  VendorLibrary(const VendorLibrary &) = delete;
-  VendorLibrary &operator=(const VendorLibrary &) = delete;
-
   Vendor vendor() const { return Kind; }
-  const DeviceFacts &device() const { return Facts; }
+
+  llvm::Expected<uint64_t> freeBytes() override;
+  llvm::Expected<Address> allocate(uint64_t Bytes) override;
+  void release(Address Start) override { llvm::consumeError(Free(Start)); }
+  llvm::Error upload(Address To, llvm::ArrayRef<uint8_t> From) override {
+    return Upload(To, From.data(), From.size());
+  }
+  llvm::Error download(llvm::MutableArrayRef<uint8_t> To,
+                       Address From) override {
+    return Download(To.data(), From, To.size());
+  }
+  llvm::Error copy(Address To, Address From, uint64_t Bytes) override {
+    return CopyAsync(To, From, Bytes, nullptr);
+  }
+  llvm::Error set(Address To, uint8_t Value, uint64_t Bytes) override {
+    return SetAsync(To, Value, Bytes, nullptr);
+  }
+  llvm::Error finish() override;
+  std::unique_ptr<Stopwatch> stopwatch() override;
 
 private:
   VendorLibrary(Vendor Kind, void *Library) : Kind(Kind), Library(Library) {}
@@ -71,7 +79,7 @@ private:
   llvm::Error startHIP();
   llvm::Error requireSymbols() const;
   /// The latest release of CUDA or ROCm that the driver serves, if it tells.
-  llvm::VersionTuple release() const;
+  llvm::VersionTuple version() const;
   /// Says that the driver is too old, its release, and then Why.
   std::string tooOld(const llvm::Twine &Why) const;
 
@@ -81,7 +89,6 @@ private:
   std::string Missing;
   void *ErrorName =
       find(Kind == Vendor::CUDA ? "cuGetErrorName" : "hipGetErrorName");
-  DeviceFacts Facts;
 
 public:
   /// Both vendors number a function's attributes alike.
@@ -136,9 +143,6 @@ public:
 
   /// Whether the device has come to a recorded event. Does not wait.
   llvm::Expected<bool> hasReached(Handle Event) const;
-
-  /// Waits for all work. A failure is the kernel's, and so a KernelFault.
-  llvm::Error finish() const;
 };
 
 } // namespace gpuidx::harness
