@@ -66,7 +66,8 @@ def cpu_section(path: Path) -> list[str]:
     lost = losses(rows, CPU_NOISE)
     loss = f"one of our columns takes over {CPU_NOISE:.0%} longer than stock"
     return [
-        f"These are CPU times, from {cores} cores of {times['device']}, {speed_and_spread(times)}",
+        f"These are CPU times, through {times['driver']}, from {cores} cores of {times['device']}, "
+        + speed_and_spread(times),
         tables.as_markdown(tables.cpu_times(rows)),
         *(
             [f"Every case in which {loss}:", tables.as_markdown(lost)]

@@ -47,7 +47,7 @@ def load(path: Path) -> dict[str, Any]:
 
 
 def is_of_cpu(times: dict[str, Any]) -> bool:
-    return bool(times.get("cpu"))
+    return bool(times.get("card", {}).get("is_cpu"))
 
 
 def grouped(rows: Iterable[Row], key: str) -> dict[str, list[Row]]:

@@ -1,8 +1,9 @@
-//===- Main.cpp - Check and time a benchmark bundle on a GPU --------------===//
+//===- Main.cpp - Check and time a benchmark bundle -----------------------===//
 
 #include "Report.h"
 #include "gpuidx/Support/Output.h"
 #include "gpuidx/Support/Tool.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -44,8 +45,10 @@ static Error select(Manifest &M) {
 }
 
 static Error measure(const Manifest &M, Results &All) {
-  auto Device = GPUDevice::open(
-      StringRef(M.Arch).starts_with("gfx") ? Vendor::HIP : Vendor::CUDA);
+  auto Device = GPUDevice::open(StringSwitch<Vendor>(M.Arch)
+                                    .Case("spirv", Vendor::OpenCL)
+                                    .StartsWith("gfx", Vendor::HIP)
+                                    .Default(Vendor::CUDA));
   if (!Device)
     return Device.takeError();
   Expected<Runner> Cases = Runner::create(**Device, M);
@@ -53,6 +56,7 @@ static Error measure(const Manifest &M, Results &All) {
     return Cases.takeError();
   All.Device = (*Device)->name();
   All.Arch = M.Arch;
+  All.Driver = (*Device)->driver();
   All.WhyClockIsUnknown = (*Device)->whyClockIsUnknown();
   All.Card = (*Device)->Card;
   if (Error E = (*Device)->copyBandwidth().moveInto(All.CopyBandwidth))

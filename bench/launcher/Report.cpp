@@ -46,6 +46,8 @@ constexpr const char *LineFormat =
 void bundle::printHeading(const Results &All, raw_ostream &OS) {
   OS << formatv("{0} ({1}); a copy moves {2:F0} GB/s\n", All.Device, All.Arch,
                 All.CopyBandwidth / 1e9);
+  if (!All.Driver.empty())
+    OS << "the driver is " << All.Driver << '\n';
   if (All.Card.Told.is_cpu)
     OS << "the device is a CPU, so these times say nothing of a GPU\n";
   if (!All.WhyClockIsUnknown.empty())
@@ -184,8 +186,8 @@ void bundle::writeJSON(const Results &All, raw_ostream &OS) {
     Out.attribute("version", FormatVersion);
     Out.attribute("device", All.Device);
     Out.attribute("arch", All.Arch);
-    if (All.Card.Told.is_cpu)
-      Out.attribute("cpu", true);
+    if (!All.Driver.empty())
+      Out.attribute("driver", json::fixUTF8(All.Driver));
     Out.attribute("card", All.Card.toJSON());
     Out.attribute("copy_bandwidth", All.CopyBandwidth);
     Out.attributeArray("rows", [&] {

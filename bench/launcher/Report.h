@@ -9,6 +9,8 @@ namespace gpuidx::bundle {
 
 struct Results {
   std::string Device, Arch;
+  /// Only OpenCL names it.
+  std::string Driver;
   harness::CardFacts Card;
   /// Empty if throttling is known.
   std::string WhyClockIsUnknown;
