@@ -57,6 +57,14 @@ protected:
 
 // Which version wins.
 
+TEST_P(Tuning, ALongLaunchThatIsFarBehindStopsEarly) {
+  setTimes(/*OfGrain=*/9000, /*OfNarrow=*/2000, /*OfOriginal=*/3900);
+  launch({}, Enough + 20);
+  EXPECT_EQ(count(Grain), 1 + 3U);
+  EXPECT_EQ(count(Original), Trial::Samples);
+  EXPECT_EQ(launch(), Narrow);
+}
+
 TEST_P(Tuning, TheFastestRunsFromThenOn) {
   setTimes(20, 10, 40);
   EXPECT_EQ(launch({}, 100), Narrow);

@@ -11,6 +11,7 @@
 #include "Trial.h"
 #include <algorithm>
 #include <climits>
+#include <cmath>
 #include <utility>
 
 using namespace gpuidx::launch;
@@ -23,9 +24,14 @@ static constexpr unsigned MaxAttempts = 2 * Trial::Samples;
 /// this factor from the best of them.
 static constexpr unsigned MinSamples = 3;
 static constexpr float MaxSpread = 1.5F;
+/// After MinSamples, a version is beaten if its best one is this factor, and
+/// these microseconds, above another's median. Short launches are noisier, and
+/// cost little to repeat.
+static constexpr float BeatenBy = 2, BeatenByAtLeast = 1000;
 
 bool Trial::Entrant::isDue() const {
-  return !IsOut && Timed + Pending < Samples && Reserved < MaxAttempts;
+  return !IsOut && !IsBeaten && Timed + Pending < Samples &&
+         Reserved < MaxAttempts;
 }
 
 bool Trial::Entrant::hasSteadyTime() const {
@@ -79,7 +85,19 @@ void Trial::record(int Version, std::optional<float> Microseconds) {
       E.Times[At] = E.Times[At - 1];
     E.Times[At] = *Microseconds;
   }
+  spareTheBeaten();
   judge();
+}
+
+void Trial::spareTheBeaten() {
+  float Lead = INFINITY;
+  for (const Entrant &E : Entrants)
+    if (!E.IsOut && E.Timed >= MinSamples)
+      Lead = std::min(Lead, E.median());
+  for (Entrant &E : Entrants)
+    E.IsBeaten |=
+        E.Timed >= MinSamples &&
+        E.Times[0] > std::max(Lead * BeatenBy, Lead + BeatenByAtLeast);
 }
 
 void Trial::strike(int Version) {
@@ -96,7 +114,7 @@ void Trial::judge() {
   HasEnded = true;
   Best = Expected;
   const Entrant &Favourite = entrant(Expected);
-  if (Favourite.Timed < Samples)
+  if (Favourite.Timed < Samples && !Favourite.IsBeaten)
     return;
   float ToBeat =
       Favourite.Times[0] - std::max(Favourite.Times[0] * Margin, Resolution);

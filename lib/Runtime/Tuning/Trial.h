@@ -39,7 +39,8 @@ public:
 private:
   struct Entrant {
     int Version;
-    bool IsOut = false;
+    /// One that is beaten needs no more samples.
+    bool IsOut = false, IsBeaten = false;
     unsigned Reserved = 0, Pending = 0, Timed = 0;
     /// The first Timed, in rising order.
     float Times[Samples] = {};
@@ -52,6 +53,7 @@ private:
   Entrant &entrant(int Version) {
     return Entrants[placeOf(Version, Entrants.size())];
   }
+  void spareTheBeaten();
   void judge();
 
   mutable std::mutex Lock;
