@@ -3,7 +3,7 @@ set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_CONTACT "The gpuidx developers")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Optimizer for the index arithmetic of GPU kernels")
 set(CPACK_PACKAGE_DESCRIPTION
-  "An LLVM pass plugin, a driver and a launch harness for NVPTX, AMDGPU and Apple AIR.")
+  "An LLVM pass plugin, a driver and a launch harness for NVPTX, AMDGPU, Apple AIR and SPIR-V.")
 set(CPACK_PACKAGE_FILE_NAME
   gpuidx-${PROJECT_VERSION}-llvm${LLVM_VERSION_MAJOR}-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_STRIP_FILES ON)

@@ -55,8 +55,8 @@ set(parts "")
 if(GPUIDX_LIBRARIES_ONLY)
   gpuidx_add_part(runtime development TARGETS gpuidx_rt HEADERS runtime.h PKGCONFIG gpuidx-rt)
 else()
-  gpuidx_add_part(runtime development TARGETS gpuidx_launch gpuidx_rt gpuidx_rt_static
-    HEADERS runtime.h tuning.h PKGCONFIG gpuidx-rt)
+  gpuidx_add_part(runtime development TARGETS gpuidx_launch gpuidx_opencl gpuidx_rt gpuidx_rt_static
+    HEADERS opencl.h runtime.h tuning.h PKGCONFIG gpuidx-opencl gpuidx-rt)
   gpuidx_install(DIRECTORY docs DESTINATION share/doc/gpuidx COMPONENT docs)
 endif()
 if(GPUIDX_BUILD_C_API)

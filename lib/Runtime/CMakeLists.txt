@@ -31,6 +31,7 @@ gpuidx_add_library(gpuidx_launch
     HIP.cpp
     Registry.cpp
     Router.cpp
+    Tuning/Print.cpp
     Tuning/Shapes.cpp
     Tuning/Stopwatch.cpp
     Tuning/Table.cpp
@@ -39,4 +40,18 @@ gpuidx_add_library(gpuidx_launch
     ${objects}
   LINK gpuidx_rt_static)
 set_target_properties(gpuidx_launch PROPERTIES
+  CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+
+# It calls the OpenCL loader that the program has, and so names none. A driver's
+# thread may call it back at any time, so it is never unloaded.
+add_library(gpuidx_opencl SHARED
+  OpenCL/API.cpp
+  OpenCL/Arguments.cpp
+  OpenCL/Device.cpp
+  OpenCL/Kernel.cpp
+  OpenCL/Profiler.cpp)
+gpuidx_configure_target(gpuidx_opencl)
+target_link_libraries(gpuidx_opencl PRIVATE gpuidx_launch)
+target_link_options(gpuidx_opencl PRIVATE LINKER:--exclude-libs,ALL,-z,nodelete)
+set_target_properties(gpuidx_opencl PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0
   CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)

@@ -11,8 +11,10 @@
 #include "Devices.h"
 #include "Registry.h"
 #include "Settings.h"
+#include "Tuning/Stopwatch.h"
 #include "Tuning/Table.h"
 #include "gpuidx/Plan/Explain.h"
+#include "gpuidx/tuning.h"
 #include <algorithm>
 #include <cstdio>
 
@@ -27,7 +29,7 @@ static Status launchUnplanned(const Request &Original,
   Status Failure = Launch(Original);
   if (settings().Tunes && !Failure) {
     countUnplannedLaunch();
-    printTableAtExit();
+    printTableAtExit(gpuidx_print_tuning);
   }
   return Failure;
 }
@@ -97,7 +99,7 @@ static Status launchOriginal(const PlannedKernel &K, const char *Reason,
   if (settings().Tunes && !Failure) {
     if (DevicePlan *Plan = K.anyPlan())
       Plan->Tuning->countLaunch(plan::Original, Reason);
-    printTableAtExit();
+    printTableAtExit(gpuidx_print_tuning);
   }
   return Failure;
 }
@@ -166,19 +168,6 @@ static const char *tuningObstacle(const Vendor &V, const Circumstances &C) {
   return "its stream is being captured";
 }
 
-[[gnu::cold]] static void logChoice(const gpuidx_kernel &Chooser,
-                                    const plan::Geometry &Given, void **Args,
-                                    const gpuidx_launch &Chosen,
-                                    const char *WhyOverruled) {
-  if (!WhyOverruled)
-    Chooser.log(Given, Args, Chooser.obstacle(Args));
-  else
-    std::fprintf(
-        stderr, "gpuidx: %s runs %s: %s\n", Chooser.Source.Name.c_str(),
-        Chosen.variant == plan::Original ? "the original" : Chosen.name,
-        WhyOverruled);
-}
-
 /// By the model, in seconds; 0 if the plan does not know the work.
 static double timeSaved(const plan::Kernel &K, int Version,
                         const plan::Geometry &Given,
@@ -223,11 +212,18 @@ Status launch::route(const Vendor &V, const Request &Original,
        !std::equal(Given.Block.begin(), Given.Block.end(), Chosen.block)))
     return FallBack("the variant would change a cooperative launch's shape");
 
+  std::optional<Stopwatch> Watch;
   std::optional<TunedLaunch> Tuned;
   if (Plan->Tuning) {
     const char *Reason = Chooser.obstacle(Args);
-    Tuned.emplace(*Plan->Tuning, V, C.On, Given, C.SharedBytes, Args,
-                  Reason ? Reason : tuningObstacle(V, C), Chosen);
+    if (!Reason)
+      Reason = tuningObstacle(V, C);
+    const int Device = Reason ? 0 : V.DeviceOf(C.On);
+    if (Device < 0)
+      Reason = "its stream is not of the current device";
+    Tuned.emplace(*Plan->Tuning, Watch.emplace(V, Device, C.On),
+                  Outline{Device, Given, C.SharedBytes, Chosen.variant}, Args,
+                  Reason, Chosen);
   }
   const char *WhyOverruled = Tuned ? Tuned->whyOverruled() : nullptr;
   if (settings().Logs)
@@ -235,15 +231,16 @@ Status launch::route(const Vendor &V, const Request &Original,
 
   const bool IsVariant = Chosen.variant != plan::Original;
   if (Tuned)
-    Tuned->aboutToLaunch();
+    Watch->start();
   Status Failure = Launch(
       {IsVariant ? Image->variantHandle(Chosen.variant) : Original.Handle,
        {Chosen.grid[0], Chosen.grid[1], Chosen.grid[2]},
        {Chosen.block[0], Chosen.block[1], Chosen.block[2]},
        Chosen.args});
   if (Tuned && !Failure) {
+    Watch->stop();
     Tuned->succeeded();
-    printTableAtExit();
+    printTableAtExit(gpuidx_print_tuning);
   }
   if (V.KeepsTally && !Failure)
     count(*K, C, WhyOverruled && !IsVariant ? WhyOverruled : Chosen.name, [&] {

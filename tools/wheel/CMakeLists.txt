@@ -31,7 +31,7 @@ foreach(name IN ITEMS exec nvcc opt plan run)
 endforeach()
 
 # A wheel holds no links, and a copy would double its size. Linkers take a script instead.
-foreach(library IN ITEMS gpuidx_compile gpuidx_rt)
+foreach(library IN ITEMS gpuidx_compile gpuidx_opencl gpuidx_rt)
   set_target_properties(${library} PROPERTIES SUFFIX .so.0)
   set_property(TARGET ${library} PROPERTY VERSION)
   set_property(TARGET ${library} PROPERTY SOVERSION)

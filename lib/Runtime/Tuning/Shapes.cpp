@@ -62,7 +62,7 @@ Shapes::Shapes(const plan::Kernel &K) : Variants(K.Variants.size()) {
 
 std::shared_ptr<Trial> Shapes::find(const Outline &O, void **Arguments,
                                     Totals &Sum) {
-  uint64_t Key = mix(mix(O.Device, O.Expected), O.SharedBytes);
+  uint64_t Key = mix(mix(O.Kind, O.Expected), O.SharedBytes);
   for (unsigned D = 0; D < 3; ++D)
     Key = mix(Key, uint64_t{O.Given.Grid[D]} << 32 | O.Given.Block[D]);
   for (const Size &S : Sizes)

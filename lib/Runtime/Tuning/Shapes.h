@@ -11,7 +11,8 @@ namespace gpuidx::launch {
 
 /// The part of a shape that is not in the arguments.
 struct Outline {
-  int Device;
+  /// The device, or whatever else the caller tells launches apart by.
+  int Kind;
   plan::Geometry Given;
   size_t SharedBytes;
   /// The model's choice, which reflects how the pointers are aligned.

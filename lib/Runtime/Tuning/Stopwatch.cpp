@@ -119,10 +119,9 @@ void EventPool::forgetEvents(bool Destroys) {
   }
 }
 
-const char *Stopwatch::prepare(const Vendor &V, int Device, Stream Given) {
+const char *Stopwatch::prepare() {
   if (!V.EventCreate || !V.EventRecord || !V.EventElapsedTime)
     return "the runtime has no events";
-  On = Given;
   Pool = Pools.find(isOf(V, Device));
   if (!Pool)
     Pool = &Pools.add(isOf(V, Device), V, Device);
@@ -159,9 +158,9 @@ void Stopwatch::assign(std::shared_ptr<Trial> For, int Version) {
 }
 
 bool Stopwatch::mark(Event EventPair::*Which) {
-  if (!Pool->V.EventRecord(Held.front().*Which, On))
+  if (!V.EventRecord(Held.front().*Which, On))
     return true;
-  Pool->V.GetLastError();
+  V.GetLastError();
   return false;
 }
 
@@ -179,9 +178,9 @@ Stopwatch::~Stopwatch() {
     Pool->finish(Held, std::nullopt);
 }
 
-void launch::collectTimes(const Vendor &V, int Device) {
-  if (EventPool *Pool = Pools.find(isOf(V, Device)))
-    Pool->collect(/*PassesUnready=*/false);
+void Stopwatch::collect() {
+  if (EventPool *Known = Pools.find(isOf(V, Device)))
+    Known->collect(/*PassesUnready=*/false);
 }
 
 void launch::collectAllTimes() {

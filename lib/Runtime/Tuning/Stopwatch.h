@@ -4,7 +4,7 @@
 #define GPUIDX_LIB_RUNTIME_TUNING_STOPWATCH_H
 
 #include "../Vendor.h"
-#include "Trial.h"
+#include "Timer.h"
 #include <list>
 
 namespace gpuidx::launch {
@@ -21,21 +21,21 @@ struct EventPair {
 
 /// Times one launch. No error may be pending at any call, and none is left. The
 /// destructor alone does not call the GPU runtime, so it may follow a failure.
-class Stopwatch {
+class Stopwatch final : public Timer {
 public:
   /// The most pairs of events that a device has.
   static constexpr size_t MaxPairs = 256;
 
-  Stopwatch() = default;
+  /// On is a stream of Device, which is the current one.
+  Stopwatch(const Vendor &V, int Device, Stream On)
+      : V(V), Device(Device), On(On) {}
   Stopwatch(const Stopwatch &) = delete;
   ~Stopwatch();
 
-  /// Gets events for a stream of the current device. Returns why it cannot, or
-  /// null.
-  const char *prepare(const Vendor &V, int Device, Stream On);
-  /// Takes over a sample that has been reserved. It is recorded once its time
-  /// has been collected, or as lost. Only after `prepare`.
-  void assign(std::shared_ptr<Trial> For, int Version);
+  /// Up to the first that the device does not have ready.
+  void collect() override;
+  const char *prepare() override;
+  void assign(std::shared_ptr<Trial> For, int Version) override;
   /// These do nothing without a sample.
   void start();
   void stop();
@@ -43,17 +43,16 @@ public:
 private:
   bool mark(Event EventPair::*Which);
 
+  const Vendor &V;
+  const int Device;
+  Stream On;
   EventPool *Pool = nullptr;
-  Stream On = nullptr;
   /// One pair or none.
   std::list<EventPair> Held;
   bool HasStarted = false;
 };
 
-/// Records the times that a device has ready, up to the first that it has not.
-/// No error may be pending, and none is left.
-void collectTimes(const Vendor &V, int Device);
-/// The same for all times of all devices, unless an error is pending.
+/// Records the times that any device has ready, unless an error is pending.
 void collectAllTimes();
 /// Collects what it can of the current device, and gives up its events.
 void prepareForReset(const Vendor &V);

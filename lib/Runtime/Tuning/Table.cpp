@@ -1,10 +1,8 @@
 //===- Table.cpp - What ran, and what it gained ---------------------------===//
 
 #include "Table.h"
-#include "../Registry.h"
-#include "../Settings.h"
-#include "gpuidx/tuning.h"
 #include <algorithm>
+#include <atomic>
 #include <cinttypes>
 #include <cxxabi.h>
 #include <unistd.h>
@@ -13,22 +11,6 @@ using namespace gpuidx;
 using namespace gpuidx::launch;
 
 static std::atomic<uint64_t> UnplannedLaunches{0};
-
-namespace {
-/// The totals of all plans of a kernel: one for each image and size of device.
-struct Section {
-  std::string Name;
-  Score All;
-  /// By the variant's name without its kernel's; the original's is empty.
-  std::map<std::string, Score> Versions;
-  uint64_t Shapes = 0, Settled = 0, Overruled = 0;
-  std::map<std::string_view, uint64_t> Untuned;
-  std::set<std::string> Ignored;
-
-  void add(const plan::Kernel &K, const Totals &T);
-  std::string text() const;
-};
-} // namespace
 
 std::string launch::demangled(const std::string &Name) {
   // A plain "f" would be read as the type float.
@@ -92,17 +74,7 @@ std::string Section::text() const {
   return Text;
 }
 
-static std::string table() {
-  collectAllTimes();
-  std::vector<Section> Sections;
-  PlannedKernel::forEach([&](const PlannedKernel &K) {
-    Section S;
-    K.forEachPlan([&](const DevicePlan &Plan) {
-      S.add(Plan.Chooser.Source, Plan.Tuning->totals());
-    });
-    if (S.All.Launches)
-      Sections.push_back(std::move(S));
-  });
+std::string launch::table(std::vector<Section> Sections) {
   std::sort(Sections.begin(), Sections.end(),
             [](const Section &A, const Section &B) { return A.Name < B.Name; });
 
@@ -114,27 +86,17 @@ static std::string table() {
   return Text + "\nLaunches of kernels without variants: " +
          std::to_string(UnplannedLaunches) +
          ".\nTimes are means over the compared launches, from a few samples of "
-         "each shape.\nUnder clang's plugin the original is itself optimized "
-         "in place.\n";
-}
-
-void gpuidx_print_tuning(FILE *To) try {
-  // In one piece, since other threads and copies of this library print too.
-  std::fputs(settings().Tunes
-                 ? table().c_str()
-                 : "gpuidx: nothing was measured, as GPUIDX_TUNE is not set\n",
-             To);
-} catch (const std::bad_alloc &) {
-  std::fputs("gpuidx: out of memory\n", To);
+         "each shape.\n";
 }
 
 void launch::countUnplannedLaunch() { ++UnplannedLaunches; }
 
-void launch::printTableAtExit() {
+void launch::printTableAtExit(void (*Print)(FILE *)) {
+  static const auto First = Print;
   // A child of `fork` has neither the parent's events nor its threads.
   static const pid_t Launcher = getpid();
   [[maybe_unused]] static const int Registered = std::atexit([] {
     if (getpid() == Launcher)
-      gpuidx_print_tuning(stderr);
+      First(stderr);
   });
 }

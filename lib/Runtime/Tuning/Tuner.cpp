@@ -1,6 +1,7 @@
 //===- Tuner.cpp - Launch the version that measures best ------------------===//
 
 #include "Tuner.h"
+#include <cstdio>
 
 using namespace gpuidx;
 using namespace gpuidx::launch;
@@ -47,32 +48,26 @@ Totals Tuner::totals() const {
   return All;
 }
 
-TunedLaunch::TunedLaunch(Tuner &T, const Vendor &V, Stream On,
-                         const plan::Geometry &Given, size_t SharedBytes,
+TunedLaunch::TunedLaunch(Tuner &T, Timer &Watch, const Outline &O,
                          void **Arguments, const char *Obstacle,
                          gpuidx_launch &Chosen)
-    : T(T), WhyUntuned(Obstacle), Version(Chosen.variant) {
+    : T(T), Watch(Watch), WhyUntuned(Obstacle), Version(Chosen.variant) {
   if (WhyUntuned)
     return;
-  int Device = V.DeviceOf(On);
-  if (Device < 0) {
-    WhyUntuned = "its stream is not of the current device";
-    return;
-  }
   try {
-    choose(V, On, {Device, Given, SharedBytes, Version}, Arguments, Chosen);
+    choose(O, Arguments, Chosen);
   } catch (const std::bad_alloc &) {
     WhyUntuned = "out of memory";
   }
   Version = Chosen.variant;
 }
 
-void TunedLaunch::choose(const Vendor &V, Stream On, const Outline &O,
-                         void **Arguments, gpuidx_launch &Chosen) {
-  collectTimes(V, O.Device);
+void TunedLaunch::choose(const Outline &O, void **Arguments,
+                         gpuidx_launch &Chosen) {
+  Watch.collect();
   At = T.trialFor(O, Arguments);
   if (At->visit()) {
-    WhyUntuned = Watch.prepare(V, O.Device, On);
+    WhyUntuned = Watch.prepare();
     if (!WhyUntuned && chooseSample(O, Arguments, Chosen))
       return;
   }
@@ -98,8 +93,19 @@ bool TunedLaunch::chooseSample(const Outline &O, void **Arguments,
 }
 
 void TunedLaunch::succeeded() {
-  Watch.stop();
   if (At)
     At->countLaunch(Version);
   T.countLaunch(Version, WhyUntuned);
+}
+
+void launch::logChoice(const gpuidx_kernel &Chooser,
+                       const plan::Geometry &Given, void **Args,
+                       const gpuidx_launch &Chosen, const char *WhyOverruled) {
+  if (!WhyOverruled)
+    Chooser.log(Given, Args, Chooser.obstacle(Args));
+  else
+    std::fprintf(
+        stderr, "gpuidx: %s runs %s: %s\n", Chooser.Source.Name.c_str(),
+        Chosen.variant == plan::Original ? "the original" : Chosen.name,
+        WhyOverruled);
 }

@@ -5,7 +5,7 @@
 
 #include "../LoadedKernel.h"
 #include "Shapes.h"
-#include "Stopwatch.h"
+#include "Timer.h"
 
 namespace gpuidx::launch {
 
@@ -37,31 +37,36 @@ private:
 class TunedLaunch {
 public:
   /// Chosen is the model's choice, and becomes the version to launch. If
-  /// WhyUntuned is not null, the launch is only counted. No error may be
-  /// pending, and none is left.
-  TunedLaunch(Tuner &T, const Vendor &V, Stream On, const plan::Geometry &Given,
-              size_t SharedBytes, void **Arguments, const char *WhyUntuned,
-              gpuidx_launch &Chosen);
+  /// WhyUntuned is not null, the launch is only counted.
+  TunedLaunch(Tuner &T, Timer &Watch, const Outline &O, void **Arguments,
+              const char *WhyUntuned, gpuidx_launch &Chosen);
 
   /// Why the version is not the model's choice, or null if it is.
   const char *whyOverruled() const { return WhyOverruled; }
-  void aboutToLaunch() { Watch.start(); }
   void succeeded();
   /// The runtime refused this version and took the original.
-  void refused() { At->strike(Version); }
+  void refused() {
+    if (At)
+      At->strike(Version);
+  }
 
 private:
-  void choose(const Vendor &V, Stream On, const Outline &O, void **Arguments,
-              gpuidx_launch &Chosen);
+  void choose(const Outline &O, void **Arguments, gpuidx_launch &Chosen);
   /// Whether a version that is valid for this launch was due to be timed.
   bool chooseSample(const Outline &O, void **Arguments, gpuidx_launch &Chosen);
 
   Tuner &T;
+  Timer &Watch;
   const char *WhyUntuned, *WhyOverruled = nullptr;
   std::shared_ptr<Trial> At;
-  Stopwatch Watch;
   int Version;
 };
+
+/// Prints what a launch runs, and why.
+[[gnu::cold]] void logChoice(const gpuidx_kernel &Chooser,
+                             const plan::Geometry &Given, void **Args,
+                             const gpuidx_launch &Chosen,
+                             const char *WhyOverruled);
 
 } // namespace gpuidx::launch
 
