@@ -60,7 +60,7 @@ def compile(
     plan: bool = False,
     options: Sequence[str] = (),
 ) -> Compiled:
-    """Links modules of IR text or bitcode, and optimizes and compiles them.
+    """Links modules of IR text, bitcode or SPIR-V, and optimizes and compiles them.
 
     `options` are gpuidx-opt's, one to a string. Other threads run meanwhile.
     """

@@ -166,7 +166,7 @@ class Kernel:
         values: list[bytes] = []
         try:
             for value, size in zip(args, self.argument_sizes, strict=True):
-                # A size of zero is a Metal buffer that the plan never reads.
+                # A size of zero is a Metal buffer or an OpenCL object, which the plan never reads.
                 values.append(_encode(value, size) if size else b"")
         except (OverflowError, TypeError, ValueError) as error:
             raise ValueError(
