@@ -57,7 +57,7 @@ class Writer:
 
     def case(self, case: Case, columns: Sequence[str]) -> dict[str, Any]:
         facts = {"name": case.name, "group": case.group, "bytes": case.bytes}
-        if reason := self.tools.why_unbuilt(case.call, self.arch):
+        if reason := case.skipped or self.tools.why_unbuilt(case.call, self.arch):
             return facts | {"skipped": reason}
         entries, launches = [], []
         for column in columns:

@@ -18,6 +18,8 @@ LAUNCH_KEYS = {"source", "kernel", "grid", "block", "args"}
 TWINS = ("tuned", "cub")
 KEYS = LAUNCH_KEYS | {"group", "like", "target", "ulp", "bytes", "whole", "cpu", *TWINS}
 SPIRV = "spirv"
+# A check holds a case's buffers twice, and a CPU shares its memory with everything else.
+MOST_CPU_GIB = 2
 
 
 def target_of(arch: str) -> str:
@@ -47,6 +49,10 @@ class Call:
     def buffers(self) -> list[re.Match[str]]:
         return list(BUFFER.finditer(",".join(self.args)))
 
+    @property
+    def footprint(self) -> int:
+        return sum(int(b["count"]) * int(b["bits"]) // 8 for b in self.buffers)
+
 
 @dataclass(frozen=True)
 class Case:
@@ -58,6 +64,7 @@ class Case:
     ulp: int
     bytes: int  # the least traffic that the work needs; 0 where a rate says nothing
     whole: bool  # whether to trace every thread
+    skipped: str = ""  # why it is not to be run
 
     def runs_on(self, arch: str) -> bool:
         return self.target in (None, target_of(arch))
@@ -110,7 +117,6 @@ def read_case(name: str, table: dict[str, Any], folder: Path) -> Case:
     call = read_call(table, folder)
     shared = table | {"source": BENCH / "kernels/tuned.cu"}
     twins = {key: read_twin(shared | table[key], call, folder) for key in TWINS if key in table}
-    footprint = sum(int(b["count"]) * int(b["bits"]) // 8 for b in call.buffers)
     return Case(
         name,
         table["group"],
@@ -118,9 +124,16 @@ def read_case(name: str, table: dict[str, Any], folder: Path) -> Case:
         twins,
         table.get("target"),
         table.get("ulp", 0),
-        table.get("bytes", footprint),
+        table.get("bytes", call.footprint),
         table.get("whole", False),
     )
+
+
+def read_cpu_case(name: str, table: dict[str, Any], folder: Path) -> Case:
+    case = read_case(name, resized(table, dict(table.get("cpu", {}))), folder)
+    if (size := case.call.footprint / 2**30) <= MOST_CPU_GIB:
+        return case
+    return replace(case, skipped=f"its buffers have {size:.1f} GiB, and a CPU gets {MOST_CPU_GIB}")
 
 
 def read_cases(path: Path, for_cpu: bool = False) -> list[Case]:
@@ -137,8 +150,8 @@ def read_cases(path: Path, for_cpu: bool = False) -> list[Case]:
             if "like" in own and own["like"] not in inheritable:
                 raise ValueError(f"no earlier case is named '{own['like']}'")
             table = {"kernel": name} | inheritable.get(own.get("like"), {}) | own
-            sized = resized(table, dict(table.get("cpu", {}))) if for_cpu else table
-            cases.append(read_case(name, sized, path.resolve().parent))
+            read = read_cpu_case if for_cpu else read_case
+            cases.append(read(name, table, path.resolve().parent))
         except KeyError as key:
             raise BenchError(f"{path}: case {name}: {key} is missing") from None
         except (ValueError, TypeError, IndexError, TraceError) as error:
