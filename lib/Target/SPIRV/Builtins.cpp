@@ -10,6 +10,8 @@
 
 #include "SPIRV.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -54,7 +56,7 @@ std::optional<Query> spirv::queryNamed(StringRef Name) {
 /// The query and the first dimension that V loads.
 static std::optional<std::pair<Query, unsigned>> loaded(const Value &V) {
   auto *Load = dyn_cast<LoadInst>(&V);
-  if (!Load || !Load->isSimple() || !V.getType()->isIntOrIntVectorTy(64))
+  if (!Load || !Load->isSimple() || !V.getType()->isIntOrIntVectorTy())
     return std::nullopt;
   const Value *Pointer = Load->getPointerOperand();
   APInt Offset(64, 0);
@@ -87,6 +89,22 @@ std::optional<std::pair<Query, unsigned>> spirv::answered(const Value &V) {
     if (auto All = loaded(*Vector); All && Dim < 3 - All->second)
       return std::pair(All->first, unsigned(All->second + Dim));
   return loaded(V);
+}
+
+bool spirv::hidesQuery(const Instruction &I) {
+  auto IsQuery = [](const Value *Operand) {
+    auto *G = dyn_cast<GlobalValue>(getUnderlyingObject(Operand));
+    StringRef Stem = G && G->isDeclaration() ? stem(G->getName()) : "";
+    return queryNamed(G ? G->getName() : "") || Stem.ends_with("_linear_id") ||
+           is_contained({"__spirv_BuiltInGlobalLinearId",
+                         "__spirv_BuiltInLocalInvocationIndex"},
+                        Stem);
+  };
+  if (answered(I) || isa<GetElementPtrInst, AddrSpaceCastInst>(I) ||
+      none_of(I.operands(), IsQuery))
+    return false;
+  return !loaded(I) || !I.getType()->isVectorTy() ||
+         !all_of(I.users(), [](const User *U) { return answered(*U); });
 }
 
 static std::string mangled(StringRef Stem, StringRef Parameters) {
@@ -183,8 +201,34 @@ CallInst *spirv::call(IRBuilderBase &B, Function *Builtin,
   return Call;
 }
 
+/// Asks for each dimension that I loads, unless it is a lone i64. InstCombine
+/// would cut an id to an int by loading a <6 x i32>, which SPIR-V lacks.
+static bool splitLoad(Instruction &I) {
+  auto Asked = loaded(I);
+  if (!Asked || answered(I))
+    return false;
+  unsigned Bits = I.getType()->getPrimitiveSizeInBits(),
+           Count = divideCeil(Bits, 64);
+  if (Asked->second + Count > 3 || (Bits % 64 && Count > 1))
+    return false;
+  IRBuilder<> B(&I);
+  Value *All = PoisonValue::get(FixedVectorType::get(B.getInt64Ty(), Count));
+  for (unsigned Lane = 0; Lane < Count; ++Lane)
+    All = B.CreateInsertElement(All, ask(B, Asked->first, Asked->second + Lane),
+                                Lane);
+  if (Bits < 64)
+    All = B.CreateTrunc(B.CreateExtractElement(All, uint64_t(0)),
+                        B.getIntNTy(Bits));
+  I.replaceAllUsesWith(B.CreateBitCast(All, I.getType()));
+  I.eraseFromParent();
+  return true;
+}
+
 bool spirv::describeBuiltins(Module &M) {
   bool Changed = false;
+  for (Function &F : M)
+    for (Instruction &I : make_early_inc_range(instructions(F)))
+      Changed |= splitLoad(I);
   for (Function &F : M) {
     if (!F.isDeclaration() ||
         !(queryNamed(F.getName()) || isPure(F.getName())) ||

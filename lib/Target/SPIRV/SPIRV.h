@@ -28,6 +28,8 @@ enum class Query {
 };
 /// The query and the dimension whose answer V is, as an i64.
 std::optional<std::pair<Query, unsigned>> answered(const llvm::Value &V);
+/// Whether I reads an id or a size in a way that `answered` does not see.
+bool hidesQuery(const llvm::Instruction &I);
 llvm::Value *ask(llvm::IRBuilderBase &B, Query What, unsigned Dim);
 /// What a builtin function or variable of this name tells, if it is a query.
 std::optional<Query> queryNamed(llvm::StringRef Name);
@@ -45,7 +47,7 @@ llvm::Function *declare(llvm::Module &M, llvm::StringRef InOpenCL,
                         llvm::StringRef InSPIRV, llvm::FunctionType *Type);
 llvm::CallInst *call(llvm::IRBuilderBase &B, llvm::Function *Builtin,
                      llvm::ArrayRef<llvm::Value *> Arguments);
-/// Tells LLVM which of M's builtins are pure.
+/// Tells LLVM which of M's builtins are pure, and loads no ids as vectors.
 bool describeBuiltins(llvm::Module &M);
 
 /// Makes an `atomicrmw` of each relaxed update whose result is unused.

@@ -115,6 +115,11 @@ class SPIRVTarget final : public Target {
           return G.isDeclaration() && isOfSubGroups(G.getName());
         }))
       return "the driver may give a copy other sub-groups";
+    if (reaches(Kernel, [](const GlobalValue &G) {
+          auto *F = dyn_cast<Function>(&G);
+          return F && any_of(instructions(*F), hidesQuery);
+        }))
+      return "it reads a linear id, or one whose dimension is not constant";
     return {};
   }
 
