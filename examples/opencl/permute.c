@@ -3,7 +3,6 @@
 //
 // usage: permute permute.spv permute.plan [D0 D1 D2]
 
-#define _POSIX_C_SOURCE 200809L
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl.h>
 #include <gpuidx/opencl.h>
@@ -129,8 +128,8 @@ int main(int argc, char **argv) {
   check(error, "clCreateBuffer");
   cl_mem dst = clCreateBuffer(context, CL_MEM_READ_WRITE, bytes, NULL, &error);
   check(error, "clCreateBuffer");
-  set_argument(0, sizeof(cl_mem), &dst);
-  set_argument(1, sizeof(cl_mem), &src);
+  set_argument(0, sizeof(cl_mem), (const void *)&dst);
+  set_argument(1, sizeof(cl_mem), (const void *)&src);
   for (cl_uint i = 0; i < 6; ++i)
     set_argument(2 + i, sizeof(cl_long), &sizes[i]);
 

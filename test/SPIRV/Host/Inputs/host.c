@@ -70,10 +70,10 @@ static void create(const char *name, const void *bytes, size_t size) {
   stock = clCreateKernel(program, name, NULL);
   planned = gpuidx_clCreateKernel(program, name, bytes, size, &error);
   EXPECT(planned && !error);
-  OK(set(0, sizeof(cl_mem), &dst));
+  OK(set(0, sizeof(cl_mem), (const void *)&dst));
   if (!strcmp(name, "plain"))
     return;
-  OK(set(1, sizeof(cl_mem), &src));
+  OK(set(1, sizeof(cl_mem), (const void *)&src));
   set_shape(ROWS, COLUMNS);
 }
 
