@@ -23,7 +23,7 @@ heading() { printf '\n== %s\n' "$*"; }
 
 # Unoptimized IR of a source file, for the device that the further flags name.
 to_ir() {
-  "clang-$(gpuidx-opt --version | sed 's/.*LLVM \([0-9]*\).*/\1/')" "${@:3}" --cuda-device-only \
+  "clang-$(gpuidx-opt --version | sed 's/.*LLVM \([0-9]*\).*/\1/')" "${@:3}" \
     -O3 -Xclang -disable-llvm-passes -gline-tables-only -fno-discard-value-names \
     -Wno-unknown-cuda-version -S -emit-llvm -o "$2" -- "$1"
 }
@@ -37,7 +37,10 @@ if [[ $file = *.cu ]]; then
       '-D__global__=__attribute__((global))' '-D__device__=__attribute__((device))'
       '-D__shared__=__attribute__((shared))')
   fi
-  to_ir "$file" "$out/input.ll" -xcuda --offload-arch=sm_80 "${cuda[@]}"
+  to_ir "$file" "$out/input.ll" -xcuda --cuda-device-only --offload-arch=sm_80 "${cuda[@]}"
+  file=$out/input.ll
+elif [[ $file = *.cl ]]; then
+  to_ir "$file" "$out/input.ll" -xcl --target=spirv64
   file=$out/input.ll
 fi
 
@@ -46,6 +49,7 @@ case $(gpuidx-opt "$file" --stock --no-device-libs | sed -n 's/^target triple = 
   nvptx*) suffixes="ll ptx" found=${CUDA_PATH:-} ;;
   amdgcn*) suffixes="ll s" found=${HIP_DEVICE_LIB_PATH:-} ;;
   air*) suffixes=ll found="" ;;
+  spir*) suffixes="ll spv" found="" ;;
   *) exit 2 ;;
 esac
 [ -n "$found" ] || libraries=(--no-device-libs)
@@ -58,6 +62,26 @@ done
 show() {
   sed -n '/^define/,/^}/{/#dbg_/d; s/, ![a-z.]* ![0-9]*//g; s/ *; preds.*//; p}' "$1" |
     cut -c 1-110 | awk -v file="$1" 'NR <= 100; END { if (NR > 100) print "  ... see " file }'
+}
+
+# On the first device that is there; gpuidx-run ends with 3 if one is not.
+run_example() {
+  local device input status
+  for device in cuda hip opencl; do
+    case $device in
+      cuda) input=("$file") ;;
+      hip) input=("$example" --clang-flag={-nogpuinc,"-include$root/bench/kernels/gpu.h"}) ;;
+      opencl) input=("$root/examples/opencl/permute.cl") ;;
+    esac
+    status=0
+    gpuidx-run "${input[@]}" --device=$device --no-device-libs "$@" 2>"$out/errors.txt" || status=$?
+    if [ $status != 3 ]; then
+      cat "$out/errors.txt" >&2
+      return $status
+    fi
+  done
+  echo "There is no GPU or OpenCL device to time them on; \`utils/setup.sh opencl\` installs one."
+  gpuidx-run "$file" --device=cpu --no-device-libs "$@"
 }
 
 if $is_example; then
@@ -74,7 +98,7 @@ cat "$out/report.txt"
 # AMDGPU machine code needs no vendor's tool to make or to trace.
 if $is_example; then
   heading "Machine instructions that a thread executes on gfx942"
-  to_ir "$example" "$out/gfx942.ll" -xhip --offload-arch=gfx942 -nogpuinc -nogpulib \
+  to_ir "$example" "$out/gfx942.ll" -xhip --cuda-device-only --offload-arch=gfx942 -nogpuinc -nogpulib \
     -include "$root/bench/kernels/gpu.h"
   gpuidx-opt "$out/gfx942.ll" --stock -o "$out/before.s"
   gpuidx-opt "$out/gfx942.ll" -o "$out/after.s"
@@ -89,7 +113,10 @@ heading "Files"
 for suffix in $suffixes; do
   echo "$out/before.$suffix $out/after.$suffix"
 done
-if [ $# -gt 0 ]; then
+if $is_example; then
+  heading "Running both versions"
+  run_example "$@"
+elif [ $# -gt 0 ]; then
   heading "Running both versions"
   gpuidx-run "$file" "${libraries[@]}" "$@"
 fi

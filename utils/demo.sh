@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
 # Installs what is missing, builds the tools, and shows a kernel before and after
-# gpuidx. It needs neither a GPU nor the CUDA toolkit.
+# gpuidx. It needs neither a GPU nor the CUDA toolkit: without an NVIDIA or AMD
+# GPU, the example is timed through OpenCL, for which PoCL is installed.
 #
 # usage: utils/demo.sh                         examples/permute.cu
-#        utils/demo.sh FILE [RUN-OPTION...]    your .ll, .bc or .cu file, which is
+#        utils/demo.sh FILE [RUN-OPTION...]    your .ll, .bc, .cu, .cl or .spv file, which is
 #                                              also run if there are options for gpuidx-run
 set -euo pipefail
 # shellcheck source=utils/env.sh
@@ -13,6 +14,13 @@ if [ $# -gt 0 ] && [ ! -f "$1" ]; then
   echo "demo: error: there is no file '$1'" >&2
   exit 2
 fi
-"$GPUIDX_ROOT/utils/setup.sh" build
+groups=(build)
+if [[ ${1:-} = *.cl || ${1:-} = *.spv || (! -e /dev/nvidiactl && ! -e /dev/kfd) ]]; then
+  groups+=(opencl)
+fi
+"$GPUIDX_ROOT/utils/setup.sh" "${groups[@]}"
+# Again, to find what is new.
+# shellcheck source=utils/env.sh
+. "$GPUIDX_ROOT/utils/env.sh"
 "$GPUIDX_ROOT/utils/build.sh" gpuidx-opt gpuidx-run
 "$GPUIDX_ROOT/utils/before-after.sh" "$(realpath --relative-base=. "$GPUIDX_ROOT/build/demo")" "$@"

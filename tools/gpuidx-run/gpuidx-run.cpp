@@ -107,10 +107,10 @@ static cl::opt<std::string>
              cl::value_desc("name"), cl::cat(CheckFlags));
 static cl::opt<bool>
     TryGrains("try-grains",
-              cl::desc("Check each grain and, on a GPU, name the fastest"),
+              cl::desc("Check each grain and, with times, name the fastest"),
               cl::cat(CheckFlags));
 static cl::opt<bool> NoTiming("no-timing",
-                              cl::desc("On a GPU, only check the results"),
+                              cl::desc("Only check the results"),
                               cl::cat(CheckFlags));
 static cl::opt<uint64_t>
     Ulp("ulp",
