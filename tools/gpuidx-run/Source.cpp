@@ -27,7 +27,7 @@ Expected<std::unique_ptr<MemoryBuffer>>
 run::readAsIR(StringRef Path, const InputOptions &Options) {
   Expected<std::unique_ptr<MemoryBuffer>> File = driver::readFile(Path);
   std::string Suffix = sys::path::extension(Path).lower();
-  if (!File || (Suffix != ".cu" && Suffix != ".hip" && Suffix != ".cl"))
+  if (!File || !is_contained({".cu", ".hip", ".cl", ".clcpp"}, Suffix))
     return File;
 
   Expected<std::string> Clang = findClang();

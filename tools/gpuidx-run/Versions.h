@@ -13,8 +13,8 @@ struct InputOptions : driver::CompileOptions {
   std::vector<std::string> ClangFlags;
 };
 
-/// The file itself or, if its suffix is .cu, .hip or .cl in either case, the IR
-/// that clang makes of it before any pass.
+/// The file itself or, if its suffix is .cu, .hip, .cl or .clcpp in either
+/// case, the IR that clang makes of it before any pass.
 llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
 readAsIR(llvm::StringRef Path, const InputOptions &Options);
 

@@ -109,8 +109,7 @@ static cl::opt<bool>
     TryGrains("try-grains",
               cl::desc("Check each grain and, with times, name the fastest"),
               cl::cat(CheckFlags));
-static cl::opt<bool> NoTiming("no-timing",
-                              cl::desc("Only check the results"),
+static cl::opt<bool> NoTiming("no-timing", cl::desc("Only check the results"),
                               cl::cat(CheckFlags));
 static cl::opt<uint64_t>
     Ulp("ulp",

@@ -6,6 +6,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/WithColor.h"
+#include <cstring>
 
 using namespace llvm;
 using namespace gpuidx;

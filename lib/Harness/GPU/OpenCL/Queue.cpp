@@ -109,6 +109,8 @@ Expected<Object> CommandQueue::bufferFrom(Address Inside) {
 }
 
 Error CommandQueue::upload(Address To, ArrayRef<uint8_t> From) {
+  if (Error E = finish())
+    return E;
   if (HasSVM)
     return enqueue(CL.SVMCopy, true, asPointer(To), From.data(), From.size());
   auto [Whole, Offset] = locate(To);
@@ -116,8 +118,8 @@ Error CommandQueue::upload(Address To, ArrayRef<uint8_t> From) {
 }
 
 Error CommandQueue::download(MutableArrayRef<uint8_t> To, Address From) {
-  if (To.empty())
-    return Error::success();
+  if (Error E = finish(); E || To.empty())
+    return E;
   if (HasSVM)
     return enqueue(CL.SVMCopy, true, To.data(), asPointer(From), To.size());
   auto [Whole, Offset] = locate(From);
@@ -159,32 +161,32 @@ Error CommandQueue::launch(Handle Kernel, const Dispatch &D) {
                  D.OpenCL.AnyBlock ? nullptr : Local.data());
 }
 
-Error CommandQueue::finish() {
-  auto Drain = [&]() -> Error {
-    if (!Gate)
-      return CL.Finish(Commands.get());
-    Object Open = std::move(Gate);
-    Handle Event;
-    if (Error E = CL.Marker(Commands.get(), 0, nullptr, &Event))
-      return joinErrors(std::move(E), CL.SetEventStatus(Open.get(), Complete));
-    Object End = CL.ownEvent(Event);
-    CrashGuard Guard;
-    if (Error E = CL.SetEventStatus(Open.get(), Complete))
-      return E;
-    if (Error E = CL.Flush(Commands.get()))
-      return E;
-    if (Error E = CL.SetCallback(
-            Event, Complete, [](Handle, int, void *) { CrashGuard::wake(); },
-            nullptr))
-      return E;
-    CrashGuard::wait();
-    return crashSignal() ? Error::success() : CL.Wait(1, &Event);
-  };
-  if (Error E = crashSignal() ? Error::success() : Drain())
-    return make_error<KernelFault>(toString(std::move(E)));
+Error CommandQueue::runHeld() {
+  Object Open = std::move(Gate);
+  Handle Event;
+  if (Error E = CL.Marker(Commands.get(), 0, nullptr, &Event))
+    return joinErrors(std::move(E), CL.SetEventStatus(Open.get(), Complete));
+  Object End = CL.ownEvent(Event);
+  CrashGuard Guard;
+  if (Error E = CL.SetEventStatus(Open.get(), Complete))
+    return E;
+  if (Error E = CL.Flush(Commands.get()))
+    return E;
+  auto Wake = [](Handle, int, void *) { CrashGuard::wake(); };
+  if (Error E = CL.SetCallback(Event, Complete, Wake, nullptr))
+    return E;
+  CrashGuard::wait();
   if (int Signal = crashSignal())
-    return make_error<KernelFault>(Twine("the kernel or its driver crashed: ") +
-                                   strsignal(Signal));
+    return createStringError(Twine("the kernel or its driver crashed: ") +
+                             strsignal(Signal));
+  return CL.Wait(1, &Event);
+}
+
+Error CommandQueue::finish() {
+  if (crashSignal())
+    return make_error<KernelFault>("not run, since an earlier kernel crashed");
+  if (Error E = Gate ? runHeld() : CL.Finish(Commands.get()))
+    return make_error<KernelFault>(toString(std::move(E)));
   return Error::success();
 }
 

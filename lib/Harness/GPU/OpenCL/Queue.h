@@ -64,6 +64,7 @@ private:
   }
   /// Keeps the device from starting what is queued, until `finish`.
   llvm::Error hold();
+  llvm::Error runHeld();
 
   Object Commands, Gate;
   std::map<Address, Block> Blocks;
