@@ -174,6 +174,8 @@ class Toolchain:
             run(*self.clang(SPIRV), *flags, "-c", source, "-o", out)
         else:
             bitcode = out.with_suffix(".bc")
+            # With no back end to ask, the vectorizers make types that SPIR-V lacks, such as i4.
+            flags = [*flags, "-fno-vectorize", "-fno-slp-vectorize"]
             run(*self.clang(SPIRV), *flags, "-c", "-emit-llvm", source, "-o", bitcode)
             run(f"llvm-spirv-{self.major}", bitcode, "-o", out)
 
