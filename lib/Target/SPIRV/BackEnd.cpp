@@ -61,6 +61,31 @@ static void preparePrintf(Module &M) {
   IRBuilder<>(BasicBlock::Create(M.getContext(), "", Last)).CreateRetVoid();
 }
 
+/// It passes over the "_sat_rte" of `__spirv_ConvertFToS_Rint_sat_rte`, but
+/// obeys decorations.
+static void prepareConversions(Module &M) {
+  constexpr unsigned Saturated = 28, Rounding = 39;
+  IRBuilder<> B(M.getContext());
+  auto Word = [&](unsigned N) { return ValueAsMetadata::get(B.getInt32(N)); };
+  for (Function &F : M) {
+    StringRef Stem = spirv::stem(F.getName());
+    if (!F.isDeclaration() || !Stem.starts_with("__spirv_") ||
+        !Stem.contains("Convert") || !Stem.contains("_sat"))
+      continue;
+    SmallVector<Metadata *> List = {
+        MDNode::get(B.getContext(), Word(Saturated))};
+    for (auto [Mode, Suffix] :
+         enumerate(std::array{"_rte", "_rtz", "_rtp", "_rtn"}))
+      if (Stem.ends_with(Suffix))
+        List.push_back(
+            MDNode::get(B.getContext(), {Word(Rounding), Word(Mode)}));
+    for (User *By : F.users())
+      if (auto *Call = dyn_cast<CallInst>(By))
+        Call->setMetadata("spirv.Decorations",
+                          MDNode::get(B.getContext(), List));
+  }
+}
+
 [[noreturn]] static void endChild(void *, const char *Reason, bool) {
   errs() << Reason;
   _exit(1);
@@ -109,6 +134,7 @@ static void preparePrintf(Module &M) {
 
 Expected<std::string> spirv::runWriter(Module &M, const Allowance &Allowed) {
   preparePrintf(M);
+  prepareConversions(M);
   ScratchFile Out, Log;
   if (Error E = Out.create("spv"))
     return E;

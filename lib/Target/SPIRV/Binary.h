@@ -61,6 +61,7 @@ llvm::Expected<std::string> write(llvm::Module &M);
 llvm::Error legalize(llvm::Module &M);
 /// Leaves only integers of 8, 16, 32 and 64 bits, and logic on Booleans.
 llvm::Error legalizeIntegers(llvm::Function &F);
+llvm::Error inexpressible(const llvm::Instruction &I);
 
 /// \name LLVM's back end, or the translator where LLVM has none
 /// @{

@@ -9,10 +9,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Binary.h"
-#include "gpuidx/Toolchain/Utilities.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -27,7 +25,8 @@ static bool needsWidening(const Instruction &I) {
   if (isOdd(I.getType()) ||
       any_of(I.operands(), [](Value *V) { return isOdd(V->getType()); }))
     return true;
-  if (isa<BitCastInst>(I))
+  if (isa<BitCastInst, SIToFPInst, FPToSIInst, FPToUIInst, LoadInst, StoreInst>(
+          I))
     return I.getType()->isIntOrIntVectorTy(1) ||
            I.getOperand(0)->getType()->isIntOrIntVectorTy(1);
   return (isa<ICmpInst, MinMaxIntrinsic>(I) ||
@@ -86,29 +85,36 @@ Value *Widener::fit(Value *V, Type *T) {
                      maskTrailingOnes<uint64_t>(T->getScalarSizeInBits()));
 }
 
-/// Between an integer and a vector of integers.
+/// Between integers and vectors of them, lane by lane.
 Value *Widener::bitCast(Instruction &I) {
-  Type *From = I.getOperand(0)->getType(), *To = I.getType();
-  if (!From->isIntOrIntVectorTy() || !To->isIntOrIntVectorTy() ||
-      From->isVectorTy() == To->isVectorTy())
+  Value *From = I.getOperand(0);
+  Type *To = I.getType();
+  if (To->getPrimitiveSizeInBits() > 64 ||
+      any_of(ArrayRef<Type *>{From->getType(), To}, [](Type *T) {
+        return !T->isIntOrIntVectorTy() || (T->isVectorTy() && isOdd(T));
+      }))
     return nullptr;
-  auto *Vector = cast<FixedVectorType>(To->isVectorTy() ? To : From);
-  Type *Lane = Vector->getElementType();
-  if (isOdd(Lane))
-    return nullptr;
-  Value *Result = Constant::getNullValue(Vector == To ? To : holder(To));
-  for (unsigned At = 0; At < Vector->getNumElements(); ++At) {
-    unsigned Shift = At * Lane->getIntegerBitWidth();
-    if (Vector == To) {
-      Value *Bits = B.CreateLShr(operand(I, 0), Shift);
-      Result = B.CreateInsertElement(Result, fit(Bits, Lane), At);
-    } else {
-      Value *Bits = B.CreateZExt(B.CreateExtractElement(I.getOperand(0), At),
-                                 Result->getType());
-      Result = B.CreateOr(B.CreateShl(Bits, Shift), Result);
-    }
-  }
-  return Vector == To ? Result : fit(Result, To);
+  Type *Whole = holder(B.getIntNTy(To->getPrimitiveSizeInBits()));
+  Value *Bits = Constant::getNullValue(Whole);
+  if (auto *Vector = dyn_cast<FixedVectorType>(From->getType()))
+    for (unsigned At = 0; At < Vector->getNumElements(); ++At)
+      Bits = B.CreateOr(
+          B.CreateShl(B.CreateZExt(B.CreateExtractElement(From, At), Whole),
+                      uint64_t(At) * Vector->getScalarSizeInBits()),
+          Bits);
+  else
+    Bits = zeroExtended(From);
+  auto *Vector = dyn_cast<FixedVectorType>(To);
+  if (!Vector)
+    return fit(Bits, To);
+  Value *Result = Constant::getNullValue(To);
+  for (unsigned At = 0; At < Vector->getNumElements(); ++At)
+    Result = B.CreateInsertElement(
+        Result,
+        fit(B.CreateLShr(Bits, uint64_t(At) * To->getScalarSizeInBits()),
+            To->getScalarType()),
+        At);
+  return Result;
 }
 
 /// Byte by byte.
@@ -202,13 +208,8 @@ Error spirv::legalizeIntegers(Function &F) {
   for (Instruction *I : Old) {
     With.B.SetInsertPoint(I);
     Value *New = With.widen(*I);
-    if (!New) {
-      std::string Text;
-      raw_string_ostream(Text) << *I;
-      return driver::moduleError(*F.getParent(),
-                                 "SPIR-V has no such integers as in '" +
-                                     StringRef(Text).trim() + "'");
-    }
+    if (!New)
+      return inexpressible(*I);
     if (isOdd(I->getType()))
       With.Held[I] = New;
     else if (!I->use_empty())
