@@ -11,6 +11,7 @@
 #include "gpuidx/Compat.h"
 #include "gpuidx/Toolchain/Utilities.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
@@ -196,7 +197,7 @@ Expected<std::unique_ptr<Module>> spirv::read(MemoryBufferRef Input,
   // The translator takes a part of a file for the whole.
   constexpr StringRef FunctionEnd("\x38\0\1\0", 4);
   if (Binary.size() % 4 || !StringRef(Binary).ends_with(FunctionEnd))
-    return moduleError(*M, "is SPIR-V that is cut short, or holds no code");
+    return moduleError(*M, IsCutShort);
   Expected<Summary> Has = summarizeHead(*M, Binary);
   if (!Has)
     return Has.takeError();
@@ -299,10 +300,13 @@ static Error checkResult(const Module &M, const std::set<std::string> &Facts,
     if (!Before.Capabilities.count(Name) &&
         !is_contained(UniversalCapabilities, Name))
       return Differs("need the capability " + Name);
-  for (const auto &[Name, Modes] : Before.Modes)
+  for (const auto &[Name, Modes] : Before.Modes) {
+    if (!After->Modes.contains(Name))
+      return Differs("lose the kernel " + Name);
     for (const std::vector<unsigned> &Mode : Modes)
       if (!After->Modes[Name].count(Mode))
         return Differs("lose execution mode " + Twine(Mode[0]) + " of " + Name);
+  }
 
   Expected<std::unique_ptr<Module>> Again = translateToIR(M, Binary);
   if (!Again)
@@ -321,6 +325,28 @@ static unsigned minorVersion(const Module &M) {
              : compat::triple(M).getSubArch() - Triple::SPIRVSubArch_v10;
 }
 
+/// PoCL gives all work-groups the same local arrays, unless the module says
+/// that its source was OpenCL C. To the translator, version 2.1 means C++.
+static void claimOpenCLC(Module &M) {
+  for (StringRef Name : {"spirv.Source", "opencl.cxx.version"})
+    if (NamedMDNode *Other = M.getNamedMetadata(Name))
+      Other->eraseFromParent();
+  auto Version = [&](unsigned Major, unsigned Minor) {
+    IRBuilder<> B(M.getContext());
+    return MDNode::get(M.getContext(),
+                       {ValueAsMetadata::get(B.getInt32(Major)),
+                        ValueAsMetadata::get(B.getInt32(Minor))});
+  };
+  NamedMDNode *List = M.getOrInsertNamedMetadata("opencl.ocl.version");
+  MDNode *Own = List->getNumOperands() ? List->getOperand(0) : nullptr;
+  List->clearOperands();
+  List->addOperand(
+      is_contained({Version(1, 0), Version(1, 1), Version(1, 2), Version(3, 0)},
+                   Own)
+          ? Own
+          : Version(2, 0));
+}
+
 Expected<std::string> spirv::write(Module &M) {
   std::optional<Summary> Before;
   Allowance Allowed{minorVersion(M), {}};
@@ -336,6 +362,7 @@ Expected<std::string> spirv::write(Module &M) {
       Allowed.Extensions.emplace(Name);
   }
   forgetAssembly(M);
+  claimOpenCLC(M);
 
   // With this list, even an empty one, the back end adds no mode of its own.
   M.getOrInsertNamedMetadata(ExecutionModes);

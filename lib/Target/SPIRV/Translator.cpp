@@ -3,6 +3,7 @@
 #include "Binary.h"
 #include "gpuidx/Toolchain/Utilities.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/Config/llvm-config.h"
@@ -65,14 +66,18 @@ Expected<Summary> spirv::summarize(const Module &M, StringRef Binary) {
   if (!Listing)
     return Listing.takeError();
   StringMap<StringRef> Kernels;
+  StringSet<> Functions;
   for (StringRef Line : split(Listing->Code, '\n')) {
     SmallVector<StringRef> Words;
     SplitString(Line, Words);
     if (Words.size() < 4)
       continue;
     if (Words[1] == "EntryPoint") {
-      Result
-          ->Modes[Kernels[Words[3]] = Line.split('"').second.rsplit('"').first];
+      StringRef Name = Line.split('"').second.rsplit('"').first;
+      Kernels[Words[3]] = Name;
+      Result->Modes.try_emplace(Name);
+    } else if (Words[1] == "Function") {
+      Functions.insert(Words[3]);
     } else if (Words[1] == "ExecutionMode") {
       std::vector<unsigned> Mode;
       for (StringRef Word : drop_begin(Words, 3))
@@ -84,6 +89,9 @@ Expected<Summary> spirv::summarize(const Module &M, StringRef Binary) {
       Result->Decorations.emplace(Words[1]);
     }
   }
+  if (!all_of(Kernels.keys(),
+              [&](StringRef Id) { return Functions.contains(Id); }))
+    return moduleError(M, IsCutShort);
   return Result;
 }
 

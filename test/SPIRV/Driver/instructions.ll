@@ -1,13 +1,14 @@
 ; Instructions that OpenCL C does not lead to, and that a writer gets wrong.
 ; REQUIRES: spirv-val, llvm-spirv
 ; RUN: gpuidx-opt %s -o %t.spv
-; RUN: spirv-val --target-env=spv1.2 %t.spv
+; RUN: spirv-val --target-env spv1.2 %t.spv
 ; RUN: spirv-dis %t.spv | FileCheck %s --implicit-check-not=Fast
 ; RUN: gpuidx-opt --stock %t.spv --emit=llvm | FileCheck %s --check-prefix=BACK
 
 target triple = "spirv64v1.2-unknown-unknown"
 
 ; CHECK: Version: 1.{{[0-2]}}
+; CHECK: OpSource OpenCL_C 200000
 
 ; BACK-LABEL: @flags(
 ; BACK: call {{.*}}AtomicLoad{{.*}}, i32 1, i32 770)
@@ -21,7 +22,7 @@ define spir_kernel void @flags(ptr addrspace(1) %p, ptr addrspace(1) %q) {
 }
 
 ; BACK-LABEL: @signed_boolean(
-; BACK: -1
+; BACK: sitofp i1
 define spir_kernel void @signed_boolean(ptr addrspace(1) %p, i32 %i) {
   %c = icmp eq i32 %i, 0
   %f = sitofp i1 %c to float
