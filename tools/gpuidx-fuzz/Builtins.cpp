@@ -24,6 +24,8 @@ Val Emitter::id(Id Which, unsigned Dim) {
       "threads_per_threadgroup", "threadgroups_per_grid"};
   constexpr const char *PTX[] = {"tid.", "ctaid.", "ntid.", "nctaid."};
   std::string Axis(1, "xyz"[Dim]);
+  if (K.Target == Family::SPIRV)
+    return openCLId(Which, Dim);
   if (K.Target == Family::AIR)
     return airId(Metal[Which], Dim);
   if (K.Target == Family::NVPTX)
@@ -46,6 +48,8 @@ Val Emitter::id(Id Which, unsigned Dim) {
 }
 
 Val Emitter::globalOffset(unsigned Dim) {
+  if (K.Target == Family::SPIRV)
+    return query("get_global_offset", "GlobalOffset", Dim);
   Val Hidden = call("ptr addrspace(4)", "llvm.amdgcn.implicitarg.ptr", {});
   Val At = emit(Hidden.Type, "getelementptr i8, " + Hidden.typed() + ", i64 " +
                                  Twine(40 + 8 * Dim));
@@ -56,6 +60,8 @@ void Emitter::barrier() {
   K.Independent = false;
   if (K.Target == Family::NVPTX) {
     call("void", "llvm.nvvm.barrier0", {});
+  } else if (K.Target == Family::SPIRV) {
+    openCLBarrier();
   } else if (K.Target == Family::AIR) {
     call("void", "air.wg.barrier", {constant(32, 2), constant(32, 1)},
          "convergent nounwind");
@@ -74,6 +80,10 @@ Val Emitter::laneId() {
   if (K.Target == Family::NVPTX)
     return R.percent(50) ? call("i32", "llvm.nvvm.read.ptx.sreg.laneid", {})
                          : assembly("i32", "mov.u32 $0, %laneid;", "=r", {});
+  if (K.Target == Family::SPIRV) {
+    K.HasGroupFunctions = true;
+    return query("get_sub_group_local_id", "SubgroupLocalInvocationId");
+  }
   Val All = constant(32, -1);
   Val Low = call("i32", "llvm.amdgcn.mbcnt.lo", {All, constant(32, 0)});
   return call("i32", "llvm.amdgcn.mbcnt.hi", {All, Low});
@@ -97,7 +107,12 @@ Val Emitter::shuffle(Shuffle Kind, const Val &X, unsigned Amount) {
   if (Kind != From) {
     Val Lane = laneId();
     Source = binary(Kind == Down ? "add" : "xor", Lane, Source);
-    Source = select(compare("ult", Source, constant(32, 64)), Source, Lane);
+    Source =
+        select(compare("ult", Source, constant(32, warpSize())), Source, Lane);
+  }
+  if (K.Target == Family::SPIRV) {
+    K.HasGroupFunctions = true;
+    return subGroupShuffle(X, Source);
   }
   Val Address = binary("shl", Source, constant(32, 2));
   Val Bits = emit("i32", "bitcast " + X.typed() + " to i32");
@@ -111,6 +126,8 @@ void Emitter::atomic(StringRef Operation, const Array &Place, const Val &X) {
     call(X.Type, "air.atomic.global." + Operation.str() + ".s." + X.Type,
          {Place.Pointer, X, constant(32, 0), constant(32, 2), {"i1", "true"}},
          "nounwind");
+  else if (K.Target == Family::SPIRV && R.percent(80))
+    openCLAtomic(Operation, Place.Pointer, X);
   else
     emit(X.Type, "atomicrmw " + Operation + " " + Place.Pointer.typed() + ", " +
                      X.typed() + " monotonic");

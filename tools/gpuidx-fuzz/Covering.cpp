@@ -12,6 +12,12 @@ Val Generator::threadIndex(unsigned Dim) {
   Distinct &= Wide;
   if (K.Target == Family::AIR && Dim == 0 && R.percent(35))
     return X.fromId(E.airPosition());
+  if (K.Target == Family::SPIRV && R.percent(65)) {
+    Val Id = E.globalId(Dim);
+    if (R.percent(25))
+      Id = E.binary(R.oneOf({"sub", "sub nuw"}), Id, E.globalOffset(Dim));
+    return Wide ? Id : E.resize(E.resize(Id, 32, false), X.Bits, R.percent(50));
+  }
   auto Read = [&](Emitter::Id Which) {
     return Wide ? X.fromId(E.id(Which, Dim)) : E.id(Which, Dim);
   };
@@ -24,6 +30,8 @@ Val Generator::threadIndex(unsigned Dim) {
   Val Index =
       R.percent(60) ? E.binary("add", First, Thread) : X.add(First, Thread);
   Index = E.resize(Index, X.Bits, R.percent(50));
+  if (K.Target == Family::SPIRV && R.percent(20))
+    return X.add(Index, E.resize(E.globalOffset(Dim), X.Bits, false));
   if (K.Target != Family::AMDGPU || !R.percent(3))
     return Index;
   K.HasGlobalOffset = true;
@@ -31,6 +39,8 @@ Val Generator::threadIndex(unsigned Dim) {
 }
 
 Val Generator::gridThreads(unsigned Dim) {
+  if (K.Target == Family::SPIRV && R.percent(65))
+    return E.resize(E.globalSize(Dim), X.Bits, false);
   Val Blocks = E.id(Emitter::GridSize, Dim),
       Size = E.id(Emitter::BlockSize, Dim);
   if (R.percent(70)) {

@@ -24,11 +24,15 @@ Val fuzz::constant(unsigned Bits, int64_t Value) {
 
 Emitter::Emitter(Random &R, Kernel &K)
     : R(R), K(K), StructChance(R.oneOf({0, 0, 50, 100})),
-      StructInMemory(R.percent(50) || K.Target == Family::AIR),
+      StructInMemory(R.percent(50) || K.Target == Family::AIR ||
+                     K.Target == Family::SPIRV),
       NoUndef(R.percent(60)),
       GlobalPointer(K.Target == Family::NVPTX && R.percent(50)
                         ? "ptr"
-                        : "ptr addrspace(1)") {}
+                        : "ptr addrspace(1)") {
+  if (K.Target == Family::SPIRV)
+    Spelling = R.oneOf({InOpenCL, InCalls, InVariables});
+}
 
 std::string Emitter::fresh(StringRef Stem) {
   return ("%" + Stem + "." + Twine(NextName++)).str();
@@ -60,6 +64,8 @@ Val Emitter::select(const Val &Condition, const Val &X, const Val &Y) {
 Val Emitter::resize(const Val &X, unsigned Bits, bool Signed) {
   if (X.bits() == Bits)
     return X;
+  if (auto Wide = WideIds.find(X.Name); Bits == 64 && Wide != WideIds.end())
+    return Wide->second;
   StringRef Extend = Signed ? "sext " : "zext ";
   return emit(intType(Bits), (Bits < X.bits() ? "trunc " : Extend) + X.typed() +
                                  " to " + intType(Bits));
@@ -68,6 +74,8 @@ Val Emitter::resize(const Val &X, unsigned Bits, bool Signed) {
 Val Emitter::call(const std::string &Type, const std::string &Callee,
                   ArrayRef<Val> Args, StringRef Attributes, StringRef Flags) {
   std::string Start = Type + " @" + Callee + "(";
+  if (K.Target == Family::SPIRV && !StringRef(Callee).starts_with("llvm."))
+    Start = "spir_func " + Start;
   Declarations.insert("declare " + Start +
                       join(map_range(Args, std::mem_fn(&Val::Type)), ", ") +
                       ") " + Attributes.str());
@@ -103,16 +111,18 @@ Val Emitter::outline(ArrayRef<Val> Args,
   for (const Val &Arg : Args)
     Own.push_back({Arg.Type, fresh("arg")});
   Val Result = Compute(Own);
+  std::string Returns =
+      (K.Target == Family::SPIRV ? "spir_func " : "") + Result.Type;
   auto List = [](ArrayRef<Val> All) {
     return join(map_range(All, std::mem_fn(&Val::typed)), ", ");
   };
   Declarations.insert(
       formatv("define {0}{1} {2}({3}) noinline {{\n{4}{5}  ret {6}\n}",
-              R.oneOf({"internal ", ""}), Result.Type, Name, List(Own),
+              R.oneOf({"internal ", ""}), Returns, Name, List(Own),
               std::exchange(Prologue, OuterPrologue),
               std::exchange(Code, OuterCode), Result.typed()));
   return emit(Result.Type,
-              "call " + Result.Type + " " + Name + "(" + List(Args) + ")");
+              "call " + Returns + " " + Name + "(" + List(Args) + ")");
 }
 
 Array Emitter::local(ScalarType Element, unsigned Count) {
@@ -257,7 +267,7 @@ Array Emitter::buffer(ScalarType Element, decltype(Member::Holds) Holds) {
 }
 
 std::string Emitter::parameterPointer() const {
-  if (K.Target == Family::NVPTX)
+  if (K.Target == Family::NVPTX || K.Target == Family::SPIRV)
     return "ptr";
   return K.Target == Family::AMDGPU ? "ptr addrspace(4)" : "ptr addrspace(2)";
 }
@@ -276,6 +286,12 @@ Array Emitter::inputArray(Input In) {
 }
 
 Array Emitter::shared(ScalarType Element, unsigned Count) {
+  if (K.Target == Family::SPIRV && R.percent(40)) {
+    Val Pointer{"ptr addrspace(3)", fresh("shared")};
+    Member M{-1, Element, Member::Data, Count * Element.Size};
+    Formals.push_back({{{M}}, Pointer.Name, Pointer.Type});
+    return {Pointer, Element};
+  }
   std::string Name = "@" + fresh("shared").substr(1);
   Declarations.insert(
       formatv("{0} = internal addrspace(3) global [{1} x {2}] undef, align {3}",
@@ -309,7 +325,7 @@ std::string Emitter::declareFormal(const Formal &F) {
                           F.Name, Index);
   if (!InMemory)
     return F.Type + " " + F.Name;
-  std::string How = K.Target == Family::NVPTX ? "byval(" : "byref(";
+  std::string How = K.Target == Family::AMDGPU ? "byref(" : "byval(";
   return parameterPointer() + Defined + (IsAIR ? "" : How + F.Type + ") ") +
          F.Name;
 }
@@ -320,10 +336,13 @@ std::string Emitter::launchBounds() {
     return "";
   bool Exact = R.percent(50);
   std::string Size = utostr(K.FixedBlock);
+  std::string Required =
+      " !reqd_work_group_size !{i32 " + Size + ", i32 1, i32 1}";
+  if (K.Target == Family::SPIRV)
+    return Required;
   if (K.Target == Family::AMDGPU)
     return R"( "amdgpu-flat-work-group-size"="1,)" + Size + '"' +
-           (Exact ? " !reqd_work_group_size !{i32 " + Size + ", i32 1, i32 1}"
-                  : "");
+           (Exact ? Required : "");
   Declarations.insert(
       formatv("!nvvm.annotations = !{{!0}\n!0 = !{{ptr @{0}, !\"{1}ntidx\", "
               "i32 {2}, !\"minctasm\", i32 {3}}",
@@ -374,6 +393,10 @@ void Emitter::finish() {
     Parameters.push_back("<3 x i32> %" + Name);
 
   std::string Bounds = launchBounds();
+  if (K.HasGroupFunctions && R.percent(65))
+    Bounds += " !intel_reqd_sub_group_size !{i32 32}";
+  if (K.Target == Family::SPIRV && Spelling == InOpenCL)
+    Declarations.insert("!opencl.ocl.version = !{!0}\n!0 = !{i32 2, i32 0}");
   // By these the driver knows clang's IR, where flags do not limit fusing.
   if (K.Target == Family::NVPTX && R.percent(60))
     Declarations.insert(R"(!llvm.module.flags = !{!1, !2}
@@ -383,8 +406,10 @@ void Emitter::finish() {
       "target triple = \"nvptx64-nvidia-cuda\"",
       "target triple = \"amdgcn-amd-amdhsa\"",
       "target datalayout = \"e-p:64:64:64-i64:64:64-v96:128:128-n8:16:32\"\n"
-      "target triple = \"air64_v26-apple-macosx14.0.0\""};
-  constexpr const char *Conventions[] = {"ptx_kernel ", "amdgpu_kernel ", ""};
+      "target triple = \"air64_v26-apple-macosx14.0.0\"",
+      "target triple = \"spirv64-unknown-unknown\""};
+  constexpr const char *Conventions[] = {"ptx_kernel ", "amdgpu_kernel ", "",
+                                         "spir_kernel "};
   K.IR = formatv(
       "{0}\n\n{1}\n\ndefine {2}void @{3}({4}){7} {{\nentry:\n{5}{6}  br "
       "label %exit\nexit:\n  ret void\n}\n",
@@ -393,4 +418,8 @@ void Emitter::finish() {
       Prologue, Code, Bounds);
   if (K.Target == Family::AIR)
     K.IR += airMetadata();
+  // A kernel that a driver may contract is left alone.
+  if (StringRef Flag = " contract"; K.Target == Family::SPIRV && R.percent(85))
+    for (size_t At = 0; (At = K.IR.find(Flag, At)) != std::string::npos;)
+      K.IR.erase(At, Flag.size());
 }

@@ -84,7 +84,7 @@ public:
   Val id(Id Which, unsigned Dim = 0);
   /// AIR's thread_position_in_grid.
   Val airPosition();
-  /// AMDGPU's, as OpenCL has it.
+  /// On AMDGPU and SPIR-V.
   Val globalOffset(unsigned Dim);
   void barrier();
   unsigned warpSize() const;
@@ -93,6 +93,15 @@ public:
   /// For 32-bit values. AIR has only Down.
   Val shuffle(Shuffle Kind, const Val &X, unsigned Amount);
   void atomic(llvm::StringRef Operation, const Array &Place, const Val &X);
+
+  // Only for SPIR-V.
+  Val globalId(unsigned Dim);
+  Val globalSize(unsigned Dim);
+  /// An i64 that tells of the launch, and that few kernels ask for.
+  Val rareId();
+  /// Of i32s, over the work-group or the sub-group: "add", "min" or "max".
+  Val reduceInGroup(bool OfBlock, llvm::StringRef Operation, const Val &X);
+  Val power(const Val &X, const Val &Y);
 
 private:
   struct Formal {
@@ -111,12 +120,26 @@ private:
   std::string launchBounds();
   std::string airMetadata() const;
 
+  // OpenCL.cpp
+  Val builtin(const std::string &Type, const llvm::Twine &Name,
+              const llvm::Twine &Parameters, llvm::ArrayRef<Val> Args);
+  Val query(llvm::StringRef OpenCL, llvm::StringRef SPIRV,
+            std::optional<unsigned> Dim = std::nullopt, unsigned Bits = 32);
+  Val openCLId(Id Which, unsigned Dim);
+  void openCLBarrier();
+  Val subGroupShuffle(const Val &X, const Val &Source);
+  void openCLAtomic(llvm::StringRef Operation, const Val &Pointer,
+                    const Val &X);
+
   Random &R;
   Kernel &K;
   /// How many inputs in a hundred go into the struct, and how that is passed.
   unsigned StructChance;
   bool StructInMemory, NoUndef;
   std::string GlobalPointer;
+  enum { InOpenCL, InCalls, InVariables } Spelling = InOpenCL;
+  /// What SPIR-V's ids were cut from. Extending one gives that back.
+  std::map<std::string, Val> WideIds;
 
   Formal Struct{{{}, true}, "%args"};
   std::vector<Formal> Formals;

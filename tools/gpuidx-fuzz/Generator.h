@@ -83,6 +83,7 @@ private:
   // Lanes.cpp
   void floatScale(const Val &Index);
   void hostFloats(const Val &Index);
+  void power(const Val &Index);
   void localArray();
   void atomics(const Val &Index);
   void pieces(const Val &Index);

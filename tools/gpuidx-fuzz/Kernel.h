@@ -42,6 +42,8 @@ struct Member {
   harness::ScalarType Element;
   /// Indices are small, and totals have a single element.
   enum { Data, Indices, Total } Holds = Data;
+  /// If not 0, it points at so much shared memory.
+  unsigned SharedBytes = 0;
 };
 
 struct Kernel {
@@ -93,6 +95,13 @@ struct Kernel {
   bool HasGlobalOffset = false;
   /// Whether no thread depends on another, so that one can be traced alone.
   bool Independent = true;
+
+  // Only for SPIR-V.
+  /// Whether it asks for an id or a size that depends on its blocks.
+  bool ReadsBlocks = false;
+  /// Whether it has a sub-group's id, or a group's shuffle or reduction.
+  bool HasGroupFunctions = false;
+  bool HasPow = false;
 };
 
 Kernel generateKernel(Random &R, harness::Family Target);
@@ -103,6 +112,8 @@ struct Sample {
   std::array<int64_t, MaxRank> Extents;
   /// Values that replace what an input's role would give it.
   std::map<unsigned, int64_t> Overrides;
+  /// Whether a launch of few threads gets buffers that any device can hold.
+  bool Small = false;
 };
 
 Sample drawSample(Random &R, const Kernel &K);

@@ -93,6 +93,9 @@ void Generator::statements(const Val &Index, int Number) {
     Pool.push_back(
         X.fromId(E.id(R.oneOf({Emitter::ThreadId, Emitter::BlockId,
                                Emitter::BlockSize, Emitter::GridSize}))));
+  if (K.Target == Family::SPIRV && Distinct && !K.HasGridStride &&
+      R.percent(20))
+    Pool.push_back(E.resize(E.rareId(), X.Bits, false));
   while (Number--)
     statement(Index, Pool);
 }
@@ -245,6 +248,7 @@ void Generator::shapedKernel() {
       {"grid-of-loops", 3, nullptr, &G::gridOfLoops},
       {"float-scale", 2, &G::floatScale},
       {"host-floats", 2, &G::hostFloats},
+      {"pow", 5u * (K.Target == Family::SPIRV), &G::power},
       {"assembly", 9u * HasPTX, &G::assembly},
       {"local-array", 2, nullptr, &G::localArray},
       {"atomics", 2, &G::atomics},

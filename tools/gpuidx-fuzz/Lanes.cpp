@@ -88,6 +88,24 @@ void Generator::hostFloats(const Val &Index) {
         E.binary(R.oneOf({"fmul", "fmul", "fadd"}) + Flags, Loaded, Factor));
 }
 
+/// Nothing is computed from it, so a tolerance in ULP holds.
+void Generator::power(const Val &Index) {
+  K.HasPow = true;
+  ScalarType Type = *ScalarType::named(R.percent(25) ? "f64" : "f32");
+  Val Base = gather(Index, Type);
+  if (R.percent(50))
+    Base = E.binary("fmul", Base,
+                    E.real(Type.Size * 8, {1, 100, 1e-6, 1e12, 1e-20, 0}));
+  int Choice = R.between(0, 99);
+  Val Exponent =
+      Choice < 35   ? Val{Base.Type, std::to_string(R.between(-35, 35) / 2.0)}
+      : Choice < 80 ? E.real(Type.Size * 8,
+                             {2, 3, 0.5, -0.5, -1, 1.5, -2, 8, -7.5, 0, 9, 0.3})
+      : Choice < 90 ? constant(32, R.between(-17, 17))
+                    : E.resize(X.listed({2, 3, -1, -8, 0, 9}), 32, true);
+  E.set(X.element(E.buffer(Type), Index), E.power(Base, Exponent));
+}
+
 void Generator::localArray() {
   constexpr unsigned Size = 4;
   ScalarType Int = *ScalarType::named("i32");

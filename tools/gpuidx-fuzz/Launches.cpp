@@ -16,7 +16,8 @@ using namespace gpuidx;
 using namespace gpuidx::fuzz;
 using namespace gpuidx::harness;
 
-constexpr uint64_t MaxWholeLaunch = 2048, BufferBytes = uint64_t(1) << 43;
+constexpr uint64_t MaxWholeLaunch = 2048, BufferBytes = uint64_t(1) << 43,
+                   SmallBufferBytes = 1 << 17;
 
 static bool loopsAlongRows(const Kernel &K) {
   return K.Covering == Kernel::BlockForRow || K.Covering == Kernel::WarpForRow;
@@ -36,7 +37,7 @@ static void drawRows(Random &R, const Kernel &K, Sample &S) {
 
 static void drawExtents(Random &R, const Kernel &K, Sample &S) {
   bool Large =
-      !K.WholeLaunchesOnly &&
+      !K.WholeLaunchesOnly && !S.Small &&
       R.percent(K.Shape.empty() || K.Leaning == Kernel::Huge ? 55 : 30);
   int64_t Left = R.between(1, 700);
   if (Large)
@@ -63,6 +64,7 @@ static void drawExtents(Random &R, const Kernel &K, Sample &S) {
 Sample fuzz::drawSample(Random &R, const Kernel &K) {
   Sample S{R.next(), {}, {}};
   S.Extents.fill(1);
+  S.Small = K.Target == Family::SPIRV && R.percent(45);
   (loopsAlongRows(K) ? drawRows : drawExtents)(R, K, S);
   for (int N = R.oneOf({0, 0, 0, 1, 1, 2}) / (K.Shape.empty() ? 1 : 2); N;
        --N) {
@@ -89,7 +91,11 @@ private:
   const Layout &layoutOf(unsigned Source);
   uint64_t valueOf(const Input &In);
   std::string describe(const Member &M);
+  bool isSmall() const {
+    return S.Small && volume(L.Grid) <= MaxWholeLaunch / volume(L.Block);
+  }
   void chooseGeometry();
+  void chooseRange();
   void chooseBlocks();
 
   const Kernel &K;
@@ -179,10 +185,13 @@ std::string Realizer::describe(const Member &M) {
     return "i" + utostr(In.Bits) + ":" +
            itostr(SignExtend64(Value * In.Unit, In.Bits));
   }
+  if (M.SharedBytes)
+    return "u64:" + utostr(M.SharedBytes);
   std::string Start = "buf:" + M.Element.name() + ":";
   if (M.Holds == Member::Total)
     return Start + "1";
-  uint64_t Elements = BufferBytes / M.Element.Size;
+  uint64_t Elements =
+      (isSmall() ? SmallBufferBytes : BufferBytes) / M.Element.Size;
   unsigned Skew = R.percent(12) ? R.between(1, 3) : 0;
   std::string Text =
       Start + utostr(Elements) + ":start=" + utostr(Elements / 2 + Skew);
@@ -198,6 +207,8 @@ void Realizer::chooseGeometry() {
   bool IsCuda = K.Target == Family::NVPTX;
   auto Blocks = [&](uint64_t Elements, unsigned Dim, uint64_t PerThread) {
     uint64_t Limit = UINT32_MAX / L.Block[Dim];
+    if (K.Target == Family::SPIRV)
+      Limit = UINT32_MAX;
     if (IsCuda)
       Limit = Dim ? UINT16_MAX : INT32_MAX;
     Limit = std::min(Limit, K.MaxThreads / L.Block[Dim]);
@@ -227,7 +238,8 @@ void Realizer::chooseGeometry() {
     return Blocks(Elements, Dim, R.oneOf({2, 3, 4, 5, 9}));
   };
   uint64_t PerRow = alignTo(S.Extents[0], L.Block[0]),
-           Warps = volume(L.Block) / (IsCuda ? 32 : 64);
+           Warps = volume(L.Block) /
+                   (IsCuda || K.Target == Family::SPIRV ? 32 : 64);
   if (K.Covering == Kernel::Rows)
     L.Grid[0] = Cover(From(1) * PerRow, 0);
   else if (K.Covering == Kernel::Tiles) {
@@ -251,7 +263,38 @@ void Realizer::chooseGeometry() {
       divideCeil(Count, uint64_t(L.Grid[0]) * L.Block[0]), 16);
 }
 
+/// Two launches in three are plain grids, since only those get variants.
+void Realizer::chooseRange() {
+  Random Own(S.Seed + 1);
+  NDRange &Range = L.OpenCL;
+  Range.SubGroup = Own.percent(60) ? 32 : Own.oneOf({1, 4, 7, 8, 16, 64, 128});
+  if (Own.percent(17))
+    for (unsigned Dim = 0; Dim < K.Axes; ++Dim) {
+      uint64_t Edge = uint64_t(1) << Own.oneOf({31, 31, 32, 32, 63});
+      Range.Offset[Dim] = Own.percent(S.Small ? 65 : 25)
+                              ? Own.between(0, 70)
+                              : Edge + Own.oneOf({0, 1, -1, -5, -40, -300});
+    }
+  // Otherwise most threads would be past the end.
+  if (Own.percent(70))
+    Count += Range.Offset[0];
+  bool AnySize = !K.FixedBlock && K.Covering == Kernel::Flat;
+  Range.AnyBlock = Own.percent(S.Small ? 20 : 0) && AnySize && isSmall();
+  if (Own.percent(Range.AnyBlock ? 30 : 12))
+    for (unsigned Dim = 0; Dim < K.Axes; ++Dim)
+      Range.Missing[Dim] = Own.next() % L.Block[Dim];
+  if (!Range.AnyBlock)
+    return;
+  // As a launch file has it.
+  for (unsigned Dim = 0; Dim < 3; ++Dim)
+    L.Grid[Dim] = L.Grid[Dim] * L.Block[Dim] - Range.Missing[Dim];
+  L.Block = {1, 1, 1};
+  Range.Missing = {};
+}
+
 void Realizer::chooseBlocks() {
+  if (isSmall())
+    return;
   uint64_t All = volume(L.Grid), PerBlock = L.Block[0] * K.PerThread;
   if (All <= MaxWholeLaunch / volume(L.Block)) {
     L.Blocks = {{0, All}};
@@ -260,7 +303,7 @@ void Realizer::chooseBlocks() {
   std::vector<uint64_t> Chosen{0, All - 1, R.next() % All};
   uint64_t Edge = uint64_t(1) << R.oneOf({31, 31, 32, 24});
   for (uint64_t Element : {Count - 1, Edge - 1, Edge})
-    Chosen.push_back(Element / PerBlock % All);
+    Chosen.push_back((Element - L.OpenCL.Offset[0]) / PerBlock % All);
   for (uint64_t Block : Chosen)
     L.Blocks.push_back({Block, Block + 1});
   L.Blocks = coalesce(std::move(L.Blocks));
@@ -276,6 +319,8 @@ Launch Realizer::realize() {
     if (K.Inputs[Index].What == Input::Count && S.Seed % 4)
       Count = Value;
   chooseGeometry();
+  if (K.Target == Family::SPIRV)
+    chooseRange();
   for (const Kernel::Argument &A : K.Arguments) {
     SmallVector<std::string> Members;
     for (const Member &M : A.Members)

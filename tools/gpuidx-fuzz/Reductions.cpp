@@ -138,8 +138,17 @@ void Generator::reduction() {
       E.set(Own, Leaf);
     });
   }
-  Val Total = R.percent(65) ? reduceInTree(How, E.get(Own))
-                            : reduceByShuffles(How, E.get(Own));
+  bool IsSPIRV = K.Target == harness::Family::SPIRV;
+  if (IsSPIRV && !How.Type.isFloat() && How.Operation != "xor" &&
+      R.percent(15)) {
+    bool OfBlock = R.percent(50);
+    Val Part = E.reduceInGroup(OfBlock, How.Operation, E.get(Own));
+    E.returnUnless(E.compare(
+        "eq", OfBlock ? E.id(Emitter::ThreadId) : E.laneId(), constant(32, 0)));
+    return E.atomic(How.Operation, E.buffer(Int, Member::Total), Part);
+  }
+  Val Total = R.percent(IsSPIRV ? 92 : 65) ? reduceInTree(How, E.get(Own))
+                                           : reduceByShuffles(How, E.get(Own));
   if (!How.Type.isFloat() && R.percent(50))
     return E.atomic(How.Operation, E.buffer(Int, Member::Total), Total);
   Val Block = E.id(Emitter::BlockId);

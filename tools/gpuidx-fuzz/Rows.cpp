@@ -152,9 +152,10 @@ void Generator::row(const Val &Row, const Val &Lane, const Val &Step,
     // The row before may still be reading shared memory.
     if (!InWarp && (K.HasGridStride || R.percent(20)))
       E.barrier();
-    Result = InWarp          ? acrossWarp(How, E.get(Own))
-             : R.percent(70) ? acrossWarps(How, E.get(Own))
-                             : acrossTree(How, E.get(Own));
+    Result = InWarp ? acrossWarp(How, E.get(Own))
+             : R.percent(K.Target == Family::SPIRV ? 25 : 70)
+                 ? acrossWarps(How, E.get(Own))
+                 : acrossTree(How, E.get(Own));
   }
   bool Saves = Passes && R.percent(40);
   if (Saves)

@@ -77,3 +77,14 @@ void Tally::countChoice(const plan::Variant &V) {
              (V.Grain > 1 ? ": launches of a grain"
                           : ": launches of another variant")];
 }
+
+void Tally::countRange(const harness::NDRange &Range) {
+  if (uint64_t Offset = *max_element(Range.Offset))
+    ++Totals[Offset >> 62   ? "launches with an offset near 2^63"
+             : Offset >> 30 ? "launches with an offset near 2^31 or 2^32"
+                            : "launches with a small offset"];
+  if (Range.Missing != harness::Dim3{})
+    ++Totals["launches with a partial block"];
+  if (Range.AnyBlock)
+    ++Totals["launches with any block"];
+}

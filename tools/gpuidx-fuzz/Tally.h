@@ -19,6 +19,7 @@ public:
 
   void countRewrites(llvm::Module &Optimized, const driver::Outcome &Details);
   void countChoice(const plan::Variant &V);
+  void countRange(const harness::NDRange &Range);
 
 private:
   const Kernel &K;

@@ -10,6 +10,7 @@
 #include "gpuidx/Driver/Driver.h"
 #include "gpuidx/Harness/Check.h"
 #include "gpuidx/Harness/Fused.h"
+#include "gpuidx/Harness/NDRange.h"
 #include "gpuidx/Harness/Plans.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Verifier.h"
@@ -24,39 +25,46 @@ constexpr unsigned RandomLaunches = 10, EdgeSearches = 8;
 /// more, but not without end.
 constexpr uint64_t OriginalIterations = 300, OptimizedIterations = 20000;
 
-static Family targetOf(uint64_t Seed) { return Family(Seed % 3); }
+static Family targetOf(uint64_t Seed, const TrialOptions &Setup) {
+  return Setup.Arch == "spirv" ? Family::SPIRV : Family(Seed % 3);
+}
 
-Kernel fuzz::kernelOf(uint64_t Seed) {
+Kernel fuzz::kernelOf(uint64_t Seed, const TrialOptions &Setup) {
   Random R(Seed);
-  return generateKernel(R, targetOf(Seed));
+  return generateKernel(R, targetOf(Seed, Setup));
 }
 
 namespace {
 
 class Trial {
 public:
-  Trial(uint64_t Seed, bool Stock, CPUDevice &CPU, Counts &Totals)
-      : R(Seed), Stock(Stock), CPU(CPU), Totals(Totals) {
-    Result.Generated = generateKernel(R, targetOf(Seed));
+  Trial(uint64_t Seed, const TrialOptions &Setup, CPUDevice &CPU,
+        Counts &Totals)
+      : R(Seed), Setup(Setup), CPU(CPU), Totals(Totals) {
+    Result.Generated = generateKernel(R, targetOf(Seed, Setup));
     CPU.Options.Marks = &Marks;
-    CPU.Options.ApproxError = Result.ApproxError = R.between(-1, 1);
+    Result.ApproxError = R.between(-1, 1);
+    // LLVM folds a kernel's own divisions exactly, and so does a CPU's driver.
+    if (K.Target == Family::SPIRV && StringRef(K.IR).contains("fdiv"))
+      Result.ApproxError = 0;
+    CPU.Options.ApproxError = Result.ApproxError;
   }
   ~Trial() { CPU.Options.Marks = nullptr; }
 
-  Error run(const std::string &Arch, Bug Planted);
+  Error run();
   TrialResult Result;
 
 private:
   driver::OptimizeOptions chooseOptions();
   bool keepsPromises(const Launch &L) const;
-  Error compile(const std::string &Arch, Bug Planted);
+  Error compile();
   Error check(const Sample &S);
   Error checkOne(Checker &C, const Launch &L, const plan::Plan *Plan);
   uintptr_t pathOf(const Sample &S, bool OfPlan);
   Error searchEdge();
 
   Random R;
-  bool Stock;
+  const TrialOptions &Setup;
   CPUDevice &CPU;
   Counts &Totals;
   const Kernel &K = Result.Generated;
@@ -65,6 +73,7 @@ private:
   Options Promised;
   driver::Outcome Details;
   std::unique_ptr<Program> Original, Optimized;
+  std::optional<DriverTrial> OnDriver;
   std::atomic<uint32_t> Marks = 0;
   /// Those that passed the guard, and those that got a variant.
   std::vector<Sample> Accepted[2];
@@ -74,8 +83,8 @@ private:
 
 driver::OptimizeOptions Trial::chooseOptions() {
   driver::OptimizeOptions How;
-  How.Stock = Stock;
-  if (Stock)
+  How.Stock = Setup.Stock;
+  if (How.Stock)
     return How;
   How.MakePlan = R.percent(80);
   // A loop keeps its grid only where a smaller one would be too small.
@@ -120,16 +129,17 @@ bool Trial::keepsPromises(const Launch &L) const {
   return true;
 }
 
-Error Trial::compile(const std::string &Arch, Bug Planted) {
+Error Trial::compile() {
   auto M = driver::readModule({K.IR, "generated"}, Context);
   if (!M)
     return M.takeError();
-  auto For = driver::Machine::create(**M, {Arch});
+  auto For = driver::Machine::create(**M, {Setup.Arch});
   if (!For)
     return For.takeError();
   if (Error E = loadStock(CPU, **M, *For).moveInto(Original))
     return E;
-  if (Error E = driver::optimize(**M, *For, chooseOptions()).moveInto(Details))
+  driver::OptimizeOptions How = chooseOptions();
+  if (Error E = driver::optimize(**M, *For, How).moveInto(Details))
     return E;
   std::string Problem;
   raw_string_ostream OS(Problem);
@@ -141,10 +151,18 @@ Error Trial::compile(const std::string &Arch, Bug Planted) {
     return createStringError("it has variants, which know of no global offset");
 
   Function &Kernel = *(*M)->getFunction(Kernel::Name);
-  if (plant(Planted, R, Kernel, Details.Plan ? &*Details.Plan : nullptr))
+  if (plant(Setup.Planted, R, Kernel, Details.Plan ? &*Details.Plan : nullptr))
     ++Totals["kernels with a planted bug"];
   markGuard(Kernel);
   Optimized = loadOptimized(CPU, std::move(*M), *For);
+  if (!Setup.Writes)
+    return Error::success();
+  Expected<driver::Product> Written = writeSPIRV(K, How);
+  if (!Written)
+    return Written.takeError();
+  ++Totals["kernels that spirv-val accepts"];
+  if (Setup.OpenCL)
+    OnDriver.emplace(K, std::move(*Written), *Setup.OpenCL, Totals);
   return Error::success();
 }
 
@@ -154,9 +172,9 @@ static bool expectsNaN(const Launch &L, const Difference &D) {
 }
 
 Error Trial::checkOne(Checker &C, const Launch &L, const plan::Plan *Plan) {
-  Expected<Verdict> V = C.check({*Optimized, L, Plan});
+  Expected<Verdict> V = C.check({*Optimized, L, Plan, K.HasPow ? PowUlp : 0});
   // A NaN's payload is not promised. With any tolerance, all NaNs are equal.
-  if (V && V->Values.First && expectsNaN(L, *V->Values.First))
+  if (V && V->Values.First && !K.HasPow && expectsNaN(L, *V->Values.First))
     if (Expected<Verdict> Loose = C.check({*Optimized, L, Plan, 1});
         !Loose || !Loose->Values.WorstUlp)
       V = std::move(Loose);
@@ -171,12 +189,14 @@ Error Trial::checkOne(Checker &C, const Launch &L, const plan::Plan *Plan) {
 
   if (V->Variant)
     Seen.countChoice(*V->Variant);
+  if (V->Variant && L.OpenCL.AnyBlock)
+    ++Totals["plan chose the blocks too"];
   bool SmallerBlock =
       V->Launched.Block != L.Block && V->Launched.Grid == L.Grid;
   if (V->grain() > 1 && L.Grid[0] > 1 && V->Launched.Grid == L.Grid &&
       !SmallerBlock)
     ++Totals["plan chose a grain that keeps the grid"];
-  if (V->Launched.Grid != L.Grid &&
+  if (V->Launched.Grid != L.Grid && isPlain(L.OpenCL) &&
       volume(V->Launched.Grid) * volume(L.Block) < Promised.MinThreads)
     return createStringError(V->Launched.Kernel + ": too few threads are left");
   // Unless rounds are dealt anew, the variant's blocks do the original's work.
@@ -193,6 +213,7 @@ Error Trial::checkOne(Checker &C, const Launch &L, const plan::Plan *Plan) {
 
 Error Trial::check(const Sample &S) {
   Launch L = realize(K, S);
+  CPU.Card = cardFor(L);
   Checker C(CPU, {*Original, L});
   CPU.Options.MaxIterations = OriginalIterations;
   Expected<RunReport> Report = C.runOriginal();
@@ -205,6 +226,7 @@ Error Trial::check(const Sample &S) {
   }
   ++Totals["launches compared"];
   Result.Launches.push_back(L);
+  Seen.countRange(L.OpenCL);
 
   CPU.Options.MaxIterations = OptimizedIterations;
   Marks = 0;
@@ -217,15 +239,17 @@ Error Trial::check(const Sample &S) {
   if (Marks == GuardPassed)
     Accepted[0].push_back(S);
 
-  if (!Details.Plan || Details.Plan->Kernels.empty() ||
-      Details.Plan->Kernels.front().Variants.empty())
-    return Error::success();
-  if (!pathOf(S, /*OfPlan=*/true)) {
+  bool HasVariants = Details.Plan && !Details.Plan->Kernels.empty() &&
+                     !Details.Plan->Kernels.front().Variants.empty();
+  if (HasVariants && pathOf(S, /*OfPlan=*/true)) {
+    Accepted[1].push_back(S);
+    if (Error E = checkOne(C, L, &*Details.Plan))
+      return E;
+  } else if (HasVariants) {
     ++Totals["plan chose: no variant"];
-    return Error::success();
   }
-  Accepted[1].push_back(S);
-  return checkOne(C, L, &*Details.Plan);
+  return OnDriver && suitsDriver(K, L) ? OnDriver->check(L, C.expected())
+                                       : Error::success();
 }
 
 /// Something that differs between launches that take different paths.
@@ -235,7 +259,7 @@ uintptr_t Trial::pathOf(const Sample &S, bool OfPlan) {
   Dispatch D = harness::bind(L, *Buffers);
   if (OfPlan)
     return reinterpret_cast<uintptr_t>(
-        cantFail(applyPlan(Details.Plan->Kernels.front(), L, D)));
+        cantFail(applyPlan(Details.Plan->Kernels.front(), L, D, cardFor(L))));
   // The guard comes first, so a fault after it does no harm.
   D.Blocks = {{0, 1}};
   CPU.Options.MaxIterations = 0;
@@ -280,9 +304,9 @@ Error Trial::searchEdge() {
   return Error::success();
 }
 
-Error Trial::run(const std::string &Arch, Bug Planted) {
+Error Trial::run() {
   ++Totals["kernels"];
-  if (Error E = compile(Arch, Planted))
+  if (Error E = compile())
     return E;
   for (unsigned I = 0; I < RandomLaunches; ++I)
     if (Error E = check(drawSample(R, K)))
@@ -295,9 +319,11 @@ Error Trial::run(const std::string &Arch, Bug Planted) {
   return Error::success();
 }
 
-TrialResult fuzz::runTrial(uint64_t Seed, const std::string &Arch, Bug Planted,
-                           bool Stock, CPUDevice &CPU, Counts &Totals) {
-  Trial T(Seed, Stock, CPU, Totals);
-  T.Result.Failure = toString(T.run(Arch, Planted));
+TrialResult fuzz::runTrial(uint64_t Seed, const TrialOptions &Setup,
+                           CPUDevice &CPU, Counts &Totals) {
+  Trial T(Seed, Setup, CPU, Totals);
+  Error E = T.run();
+  T.Result.LostDriver = Setup.OpenCL && E.isA<KernelFault>();
+  T.Result.Failure = toString(std::move(E));
   return std::move(T.Result);
 }

@@ -3,7 +3,7 @@
 #ifndef GPUIDX_TOOLS_FUZZ_TRIAL_H
 #define GPUIDX_TOOLS_FUZZ_TRIAL_H
 
-#include "Tally.h"
+#include "Driver.h"
 #include "Tamper.h"
 #include "gpuidx/Harness/CPUDevice.h"
 
@@ -18,14 +18,26 @@ struct TrialResult {
   std::vector<harness::Launch> Launches;
   /// Empty if all went well.
   std::string Failure;
+  /// Whether a kernel crashed the OpenCL driver, which then fails every call.
+  bool LostDriver = false;
 };
 
-Kernel kernelOf(uint64_t Seed);
+struct TrialOptions {
+  /// Empty for the target's default. With "spirv", all kernels are SPIR-V's.
+  std::string Arch;
+  Bug Planted = Bug::None;
+  /// Whether gpuidx's passes are off.
+  bool Stock = false;
+  /// Whether each kernel is also written as SPIR-V, and where that then runs.
+  bool Writes = false;
+  harness::GPUDevice *OpenCL = nullptr;
+};
 
-/// Everything follows from Seed. With Stock, gpuidx's passes do not run. An
-/// empty Arch is the target's default.
-TrialResult runTrial(uint64_t Seed, const std::string &Arch, Bug Planted,
-                     bool Stock, harness::CPUDevice &CPU, Counts &Totals);
+Kernel kernelOf(uint64_t Seed, const TrialOptions &Setup);
+
+/// Everything follows from Seed.
+TrialResult runTrial(uint64_t Seed, const TrialOptions &Setup,
+                     harness::CPUDevice &CPU, Counts &Totals);
 
 } // namespace gpuidx::fuzz
 

@@ -40,6 +40,17 @@ static cl::opt<unsigned>
     SM("sm",
        cl::desc("Skip all but NVPTX's kernels, and compile them for sm_N"),
        cl::value_desc("N"), cl::cat(Category));
+static cl::opt<bool> SPIRV("spirv",
+                           cl::desc("Generate OpenCL's kernels, and no others"),
+                           cl::cat(Category));
+static cl::opt<bool>
+    Validate("validate",
+             cl::desc("The same, and have spirv-val check each as a .spv"),
+             cl::cat(Category));
+static cl::opt<bool>
+    OpenCL("opencl",
+           cl::desc("The same, and run that on the OpenCL device too"),
+           cl::cat(Category));
 static cl::opt<std::string>
     Folder("save", cl::desc("Write each failing kernel and its launch here"),
            cl::value_desc("folder"), cl::cat(Category));
@@ -65,7 +76,11 @@ static cl::opt<Bug> Planted(
                           "Variants round the products that the kernel fuses")),
     cl::cat(Category));
 
-static std::string arch() { return SM ? "sm_" + std::to_string(SM) : ""; }
+static std::string arch() {
+  if (SPIRV || Validate || OpenCL)
+    return "spirv";
+  return SM ? "sm_" + std::to_string(SM) : "";
+}
 
 static Error save(uint64_t Seed, const TrialResult &R) {
   if (std::error_code EC = sys::fs::create_directories(Folder))
@@ -74,7 +89,7 @@ static Error save(uint64_t Seed, const TrialResult &R) {
   std::string Kernel =
       "; gpuidx-run " + Stem + ".ll --launch=" + Stem +
       ".json --device=cpu --approx-error=" + std::to_string(R.ApproxError) +
-      "\n; options: " + R.Flags + (SM ? " --arch=" : "") + arch() +
+      "\n; options: " + R.Flags + (SM ? " --arch=" + arch() : "") +
       "\n; threads: " +
       (R.Generated.Independent ? "independent" : "cooperating") + "\n" +
       R.Generated.IR;
@@ -88,6 +103,11 @@ static Expected<ExitCode> run() {
   auto CPU = CPUDevice::create();
   if (!CPU)
     return CPU.takeError();
+  std::unique_ptr<GPUDevice> Driver;
+  if (OpenCL)
+    if (Error E = GPUDevice::open(Vendor::OpenCL).moveInto(Driver))
+      return E;
+  TrialOptions Setup{arch(), Planted, Stock, Validate || OpenCL, Driver.get()};
   using Clock = std::chrono::steady_clock;
   Clock::time_point End = Clock::now() + std::chrono::seconds(Seconds);
   Counts Totals{{"kernels that failed", 0}};
@@ -95,13 +115,13 @@ static Expected<ExitCode> run() {
     if ((Seconds && Clock::now() > End) ||
         (StopAtFirst && Totals["kernels that failed"]))
       break;
-    if ((OnlyCooperating && kernelOf(Seed).Independent) ||
-        (SM && kernelOf(Seed).Target != Family::NVPTX) ||
-        (!Shapes.empty() && !is_contained(Shapes, kernelOf(Seed).Shape)))
+    if ((OnlyCooperating && kernelOf(Seed, Setup).Independent) ||
+        (SM && kernelOf(Seed, Setup).Target != Family::NVPTX) ||
+        (!Shapes.empty() && !is_contained(Shapes, kernelOf(Seed, Setup).Shape)))
       continue;
     PrettyStackTraceFormat OnCrash("in the trial of seed %llu",
                                    static_cast<unsigned long long>(Seed));
-    TrialResult R = runTrial(Seed, arch(), Planted, Stock, **CPU, Totals);
+    TrialResult R = runTrial(Seed, Setup, **CPU, Totals);
     if (!R.Failure.empty()) {
       ++Totals["kernels that failed"];
       outs() << "seed " << Seed << ": " << R.Failure << '\n';
@@ -111,6 +131,8 @@ static Expected<ExitCode> run() {
         (!R.Failure.empty() || (SaveAll && !R.Launches.empty())))
       if (Error E = save(Seed, R))
         return E;
+    if (R.LostDriver)
+      break;
   }
   for (const auto &[What, Number] : Totals)
     outs() << format_decimal(Number, 8) << "  " << What << '\n';

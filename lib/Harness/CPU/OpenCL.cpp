@@ -2,6 +2,7 @@
 
 #include "OpenCL.h"
 #include "Worker.h"
+#include "gpuidx/Harness/NDRange.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 
@@ -26,21 +27,12 @@ static uint64_t fromOffset(const Thread &T, unsigned Dim) {
          T.Ids[ThreadId + Dim];
 }
 
-static uint64_t globalSize(const Thread &T, unsigned Dim) {
-  const Job &J = *T.Launch;
-  return uint64_t(J.Grid[Dim]) * J.Block[Dim] - J.OpenCL.Missing[Dim];
+static Sizes globalSizes(const Thread &T) {
+  return globalSize(T.Launch->Grid, T.Launch->Block, T.Launch->OpenCL);
 }
 
 static uint64_t groupThreads(const Thread &T) {
   return volume({T.Ids[BlockSize], T.Ids[BlockSize + 1], T.Ids[BlockSize + 2]});
-}
-
-static uint64_t workDimensions(const Thread &T, unsigned) {
-  unsigned Count = 3;
-  while (Count > 1 && globalSize(T, Count - 1) == 1 &&
-         !T.Launch->OpenCL.Offset[Count - 1])
-    --Count;
-  return Count;
 }
 
 template <Id First> static uint64_t idOf(const Thread &T, unsigned Dim) {
@@ -52,7 +44,8 @@ static constexpr Query Queries[] = {
     {"get_group_id", "WorkgroupId", idOf<BlockId>, 0},
     {"get_local_size", "WorkgroupSize", idOf<BlockSize>, 1},
     {"get_num_groups", "NumWorkgroups", idOf<GridSize>, 1},
-    {"get_global_size", "GlobalSize", globalSize, 1},
+    {"get_global_size", "GlobalSize",
+     [](const Thread &T, unsigned Dim) { return globalSizes(T)[Dim]; }, 1},
     {"get_enqueued_local_size", "EnqueuedWorkgroupSize",
      [](const Thread &T, unsigned Dim) -> uint64_t {
        return T.Launch->Block[Dim];
@@ -66,12 +59,15 @@ static constexpr Query Queries[] = {
        return T.Launch->OpenCL.Offset[Dim] + fromOffset(T, Dim);
      },
      0},
-    {"get_work_dim", "WorkDim", workDimensions},
+    {"get_work_dim", "WorkDim",
+     [](const Thread &T, unsigned) -> uint64_t {
+       return dimensions(globalSizes(T), T.Launch->OpenCL);
+     }},
     {"get_local_linear_id", "LocalInvocationIndex", idOf<FlatId>},
     {"get_global_linear_id", "GlobalLinearId",
      [](const Thread &T, unsigned) {
-       return (fromOffset(T, 2) * globalSize(T, 1) + fromOffset(T, 1)) *
-                  globalSize(T, 0) +
+       return (fromOffset(T, 2) * globalSizes(T)[1] + fromOffset(T, 1)) *
+                  globalSizes(T)[0] +
               fromOffset(T, 0);
      }},
     {"get_sub_group_id", "SubgroupId",

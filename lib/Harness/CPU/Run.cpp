@@ -1,6 +1,7 @@
 //===- Run.cpp - One launch of a translated kernel ------------------------===//
 
 #include "Run.h"
+#include "gpuidx/Harness/NDRange.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Instructions.h"
@@ -205,22 +206,6 @@ static unsigned countWorkers(const CompiledKernel &K, const Dispatch &D,
                               hardware_concurrency().compute_thread_count());
 }
 
-static Error checkRange(const Dispatch &D, Family Target) {
-  const NDRange &R = D.OpenCL;
-  for (unsigned Dim = 0; Dim < 3; ++Dim) {
-    if (Target != Family::SPIRV &&
-        (R.Offset[Dim] || R.Missing[Dim] || R.AnyBlock || R.SubGroup))
-      return createStringError(
-          "only a SPIR-V kernel takes an offset, a partial "
-          "block, a free block size or a sub-group size");
-    if (R.Missing[Dim] >= D.Block[Dim])
-      return createStringError("the last block has no threads");
-    if (uint64_t(D.Grid[Dim]) * D.Block[Dim] - R.Missing[Dim] > ~R.Offset[Dim])
-      return createStringError("the offset and the global size pass 64 bits");
-  }
-  return Error::success();
-}
-
 /// As a driver might: the largest blocks that divide the launch, x first. If
 /// some are to be left out, or a grid would be too long, the stated ones stay.
 static void chooseBlocks(Dispatch &D) {
@@ -228,8 +213,7 @@ static void chooseBlocks(Dispatch &D) {
     return;
   uint32_t Room = 96;
   for (unsigned Dim = 0; Dim < 3; ++Dim) {
-    uint64_t Threads =
-        uint64_t(D.Grid[Dim]) * D.Block[Dim] - D.OpenCL.Missing[Dim];
+    uint64_t Threads = globalSize(D.Grid, D.Block, D.OpenCL)[Dim];
     uint32_t Size = Room;
     while (Threads % Size)
       --Size;
@@ -248,8 +232,9 @@ Expected<RunReport> cpu::runKernel(const CompiledKernel &K, Dispatch D,
                                    std::deque<Worker> &Workers) {
   if (Error E = checkGeometry(*K.Source, D.Grid, D.Block))
     return E;
-  if (Error E = checkRange(D, K.About.Target))
-    return E;
+  if (K.About.Target != Family::SPIRV)
+    if (Error E = requirePlain(D.OpenCL))
+      return E;
   if (D.OpenCL.AnyBlock && !K.Source->hasMetadata("reqd_work_group_size"))
     chooseBlocks(D);
   constexpr unsigned UsualSubGroup = 16;
