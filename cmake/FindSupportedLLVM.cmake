@@ -55,7 +55,10 @@ function(gpuidx_link_private_llvm name)
 
   get_target_property(back_ends GPUIdxToolchain LLVM_COMPONENTS)
   llvm_map_components_to_libnames(libraries ${back_ends} BitWriter IRReader Linker Passes ${ARGN})
-  target_link_libraries(${name} PRIVATE ${libraries})
+  # Through a target of their own they come after our libraries, as GNU ld needs.
+  add_library(${name}-llvm INTERFACE)
+  target_link_libraries(${name}-llvm INTERFACE ${libraries})
+  target_link_libraries(${name} PRIVATE ${name}-llvm)
   if(NOT APPLE)
     target_link_options(${name} PRIVATE LINKER:--gc-sections,--as-needed)
     # GNU ld takes several times as long over this much code.

@@ -72,7 +72,8 @@ Error OpenCLProgram::setArgument(BoundKernel &K, unsigned Index,
     if (Error E = Q.bufferFrom(Number).moveInto(K.Buffers.emplace_back()))
       return E;
     Handle Buffer = K.Buffers.back().get();
-    return CL.SetArgument(Kernel, Index, sizeof(Buffer), &Buffer);
+    return CL.SetArgument(Kernel, Index, sizeof(Buffer),
+                          static_cast<void *>(&Buffer));
   }
   // If this fails, the parameter is an integer or a struct of one pointer.
   if (A.IsPointer && Number &&

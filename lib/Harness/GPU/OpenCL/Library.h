@@ -110,8 +110,10 @@ public:
     using Entry<Of..., uint32_t, size_t, void *, size_t *>::Entry;
     template <typename T> T get(Of... Objects, uint32_t What) const {
       T Value{};
-      return this->Raw(Objects..., What, sizeof(T), &Value, nullptr) ? T()
-                                                                     : Value;
+      return this->Raw(Objects..., What, sizeof(T), static_cast<void *>(&Value),
+                       nullptr)
+                 ? T()
+                 : Value;
     }
     std::string text(Of... Objects, uint32_t What) const {
       size_t Size = 0;

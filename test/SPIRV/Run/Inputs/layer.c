@@ -26,10 +26,10 @@ static cl_int answer(const void *Value, size_t Size, void *Out, size_t *Told) {
 static int isGPU(cl_device_id Device) {
   cl_platform_id Platform;
   cl_device_id All[2] = {0};
-  Next->clGetDeviceInfo(Device, CL_DEVICE_PLATFORM, sizeof(Platform), &Platform,
-                        0);
+  Next->clGetDeviceInfo(Device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id),
+                        (void *)&Platform, 0);
   Next->clGetDeviceIDs(Platform, CL_DEVICE_TYPE_ALL, 2, All, 0);
-  return getenv("LAYER_GPU") && Device == All[atoi(getenv("LAYER_GPU"))];
+  return getenv("LAYER_GPU") && Device == All[*getenv("LAYER_GPU") - '0'];
 }
 
 static cl_int deviceInfo(cl_device_id Device, cl_device_info What, size_t Size,
