@@ -21,6 +21,7 @@
 #include "llvm/Target/TargetMachine.h"
 #include <csignal>
 #include <fcntl.h>
+#include <mutex>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -86,6 +87,25 @@ static void prepareConversions(Module &M) {
   }
 }
 
+static std::unique_ptr<TargetMachine> createBackEnd(unsigned Minor) {
+  Triple T("spirv64v1." + Twine(Minor) + "-unknown-unknown");
+  std::string Unused;
+  // The driver optimizes again, and would only have to undo a CPU's habits.
+  return std::unique_ptr<TargetMachine>(
+      TargetRegistry::lookupTarget(T, Unused)->createTargetMachine(
+          T, "", "", {}, std::nullopt, std::nullopt, CodeGenOptLevel::None));
+}
+
+/// A child could wait for ever to add to the registry of passes, if another
+/// thread was reading it at the fork.
+static void registerPasses() {
+  std::unique_ptr<TargetMachine> BackEnd = createBackEnd(0);
+  raw_null_ostream Nowhere;
+  legacy::PassManager Passes;
+  BackEnd->addPassesToEmitFile(Passes, Nowhere, nullptr,
+                               CodeGenFileType::ObjectFile);
+}
+
 [[noreturn]] static void endChild(void *, const char *Reason, bool) {
   errs() << Reason;
   _exit(1);
@@ -110,12 +130,8 @@ static void prepareConversions(Module &M) {
           .lookup("spirv-ext")
           ->addOccurrence(0, "spirv-ext", "+" + join(Allowed.Extensions, ",+")))
     _exit(1);
-  Triple T("spirv64v1." + Twine(Allowed.Minor) + "-unknown-unknown");
-  std::string Unused;
-  // The driver optimizes again, and would only have to undo a CPU's habits.
-  TargetMachine *BackEnd =
-      TargetRegistry::lookupTarget(T, Unused)->createTargetMachine(
-          T, "", "", {}, std::nullopt, std::nullopt, CodeGenOptLevel::None);
+  std::unique_ptr<TargetMachine> BackEnd = createBackEnd(Allowed.Minor);
+  const Triple &T = BackEnd->getTargetTriple();
   M.setTargetTriple(T);
   M.setDataLayout(BackEnd->createDataLayout());
   raw_fd_ostream Stream(open(Out, O_WRONLY), /*shouldClose=*/true);
@@ -133,6 +149,8 @@ static void prepareConversions(Module &M) {
 }
 
 Expected<std::string> spirv::runWriter(Module &M, const Allowance &Allowed) {
+  static std::once_flag Once;
+  std::call_once(Once, registerPasses);
   preparePrintf(M);
   prepareConversions(M);
   ScratchFile Out, Log;

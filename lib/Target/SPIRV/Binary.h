@@ -60,6 +60,8 @@ llvm::Expected<std::string> write(llvm::Module &M);
 
 /// Leaves only what the writers are known to get right.
 llvm::Error legalize(llvm::Module &M);
+/// What can stand for I, computed before it; null if I is to stay.
+llvm::Value *expand(llvm::Instruction &I);
 /// Leaves only integers of 8, 16, 32 and 64 bits, and logic on Booleans.
 llvm::Error legalizeIntegers(llvm::Function &F);
 llvm::Error inexpressible(const llvm::Instruction &I);

@@ -7,6 +7,7 @@ target_sources(GPUIdxTarget PRIVATE
 
 target_sources(GPUIdxToolchain PRIVATE
   Binary.cpp
+  Expand.cpp
   Integers.cpp
   Legalize.cpp
   SPIRVToolchain.cpp

@@ -63,13 +63,18 @@ private:
     return spirv::read(Input, Context);
   }
 
-  /// OpenCL fixes the layout. Its native widths keep LLVM from making others.
+  /// Native widths in the layout keep LLVM from making others.
   void adopt(Module &M, const Machine &,
              const CompileOptions &) const override {
     if (compat::triple(M).str().empty())
       M.setTargetTriple(compat::asArgument(Triple(About.DefaultTriple)));
-    M.setDataLayout("e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-"
-                    "v256:256-v512:512-v1024:1024-n8:16:32:64-G1");
+    std::string Layout = M.getDataLayoutStr();
+    if (Layout.empty())
+      Layout = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-"
+               "v512:512-v1024:1024-G1";
+    if (!M.getDataLayout().isLegalInteger(64))
+      Layout += "-n8:16:32:64";
+    M.setDataLayout(Layout);
   }
 
   void
