@@ -13,6 +13,7 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/Support/Endian.h"
 
 using namespace llvm;
 using namespace gpuidx;
@@ -77,6 +78,16 @@ static std::string inLittleEndian(StringRef Binary) {
     for (auto Word = Bytes.begin(); Bytes.end() - Word >= 4; Word += 4)
       std::reverse(Word, Word + 4);
   return Bytes;
+}
+
+/// Whether the instructions' lengths add up, and the last ends a function. The
+/// translator takes a part of a file for the whole, and hangs on a length of 0.
+static bool isWhole(StringRef Binary) {
+  constexpr StringRef FunctionEnd("\x38\0\1\0", 4);
+  size_t At = 20;
+  for (size_t Words = 1; Words && At + 4 <= Binary.size(); At += 4 * Words)
+    Words = support::endian::read16le(Binary.data() + At + 2);
+  return At == Binary.size() && Binary.ends_with(FunctionEnd);
 }
 
 /// F, and the functions that it may call.
@@ -194,9 +205,7 @@ Expected<std::unique_ptr<Module>> spirv::read(MemoryBufferRef Input,
   auto M = std::make_unique<Module>(Input.getBufferIdentifier(), Context);
   M->setTargetTriple(compat::asArgument(Triple("spir64-unknown-unknown")));
   std::string Binary = inLittleEndian(Input.getBuffer());
-  // The translator takes a part of a file for the whole.
-  constexpr StringRef FunctionEnd("\x38\0\1\0", 4);
-  if (Binary.size() % 4 || !StringRef(Binary).ends_with(FunctionEnd))
+  if (!isWhole(Binary))
     return moduleError(*M, IsCutShort);
   Expected<Summary> Has = summarizeHead(*M, Binary);
   if (!Has)

@@ -17,7 +17,7 @@ constexpr llvm::StringLiteral
     IsAShader = "is a graphics or Vulkan shader, whose logical addresses and "
                 "structured control flow would not survive LLVM; only "
                 "OpenCL's kind of SPIR-V is supported",
-    IsCutShort = "is SPIR-V that is cut short, or holds no code",
+    IsCutShort = "is SPIR-V that is cut short or damaged, or holds no code",
     Has32BitAddresses = "has 32-bit addresses; only spirv64 and spir64 are "
                         "supported";
 

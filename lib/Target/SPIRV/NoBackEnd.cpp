@@ -19,9 +19,8 @@ static void copyFromTable(MemSetInst &Fill) {
   auto *Length = dyn_cast<ConstantInt>(Fill.getLength());
   if (!Byte || !Length)
     return;
-  Constant *Bytes = ConstantDataArray::get(
-      Fill.getContext(),
-      std::vector<uint8_t>(Length->getZExtValue(), Byte->getZExtValue()));
+  std::vector<uint8_t> Values(Length->getZExtValue(), Byte->getZExtValue());
+  Constant *Bytes = ConstantDataArray::get(Fill.getContext(), Values);
   auto *Table = new GlobalVariable(
       *Fill.getModule(), Bytes->getType(), /*isConstant=*/true,
       GlobalValue::InternalLinkage, Bytes, "fill", nullptr,
@@ -35,9 +34,12 @@ static void copyFromTable(MemSetInst &Fill) {
 
 Expected<std::string> spirv::runWriter(Module &M, const Allowance &Allowed) {
   for (Function &F : M)
-    for (Instruction &I : make_early_inc_range(instructions(F)))
+    for (Instruction &I : make_early_inc_range(instructions(F))) {
+      // A hint would become a loop's merge block, which few loops have.
+      I.setMetadata(LLVMContext::MD_loop, nullptr);
       if (auto *Fill = dyn_cast<MemSetInst>(&I))
         copyFromTable(*Fill);
+    }
   M.setTargetTriple(compat::asArgument(Triple("spir64-unknown-unknown")));
   return translateToBinary(M, Allowed);
 }

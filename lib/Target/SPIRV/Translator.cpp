@@ -32,7 +32,14 @@ static Expected<Assembled> run(const Module &M, ArrayRef<StringRef> Flags,
   Expected<std::string> Program = findTranslator(M);
   if (!Program)
     return Program.takeError();
-  return runProgram(M, *Program, Flags, Input, Suffix, /*WritesELF=*/false);
+  Expected<Assembled> Made =
+      runProgram(M, *Program, Flags, Input, Suffix, /*WritesELF=*/false);
+  if (Made)
+    return Made;
+  // It crashes on most damaged files, and its stack says nothing about them.
+  return createStringError(StringRef(toString(Made.takeError()))
+                               .split("PLEASE submit")
+                               .first.trim());
 }
 
 Expected<Summary> spirv::summarizeHead(const Module &M, StringRef Binary) {
