@@ -1,3 +1,4 @@
+// clang-format off
 // What LLVM makes of these is more than the writers take as it is. The oracle is
 // the OpenCL driver's own compiler, on this source.
 //
@@ -16,6 +17,7 @@
 
 // CHECK: OpMemoryModel Physical64 OpenCL
 // SAME: 6 kernels agree
+// clang-format on
 
 #define KERNEL(name)                                                           \
   static void name##_body(global ulong *o, global const ulong *x);             \
@@ -91,7 +93,8 @@ KERNEL(bits) {
   o[11] = as_uint(convert_float_rtz((long)x[7]));
   o[12] = convert_uchar_sat((long)x[7]) + convert_char_sat((uint)x[8]);
   o[13] = convert_short_sat((long)x[7]) + convert_uint_sat(x[8]);
-  o[15] = any((long)x[0]) + 2 * all((int2)(x[0], x[1])) + 4 * convert_uint((int)x[2]) +
+  o[15] = any((long)x[0]) + 2 * all((int2)(x[0], x[1])) +
+          4 * convert_uint((int)x[2]) +
           as_uint(ldexp((float2)(3.f), (int)x[3] & 7).y);
   o[14] = f == f ? as_uint(__builtin_copysignf(__builtin_fabsf(f), -f)) : 0;
 }
