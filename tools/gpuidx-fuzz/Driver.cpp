@@ -32,19 +32,29 @@ static Error validate(StringRef Code) {
              : Error::success();
 }
 
-Expected<driver::Product> fuzz::writeSPIRV(const Kernel &K,
-                                           const driver::OptimizeOptions &How) {
+static Expected<driver::Product> compile(StringRef Input,
+                                         const driver::OptimizeOptions &How) {
   LLVMContext Context;
   driver::CompileOptions Options;
   Options.Optimize = How;
   Options.Output = driver::Format::Object;
   Expected<driver::Product> Written =
-      driver::compile(MemoryBufferRef(K.IR, "generated"), Context, Options);
-  if (!Written)
-    return Written;
-  if (Error E = validate(Written->Code))
-    return E;
+      driver::compile(MemoryBufferRef(Input, "generated"), Context, Options);
+  if (Written)
+    if (Error E = validate(Written->Code))
+      return E;
   return Written;
+}
+
+Expected<driver::Product> fuzz::writeSPIRV(const Kernel &K,
+                                           const driver::OptimizeOptions &How,
+                                           bool FromBinary) {
+  if (!FromBinary)
+    return compile(K.IR, How);
+  driver::OptimizeOptions Stock;
+  Stock.Stock = true;
+  Expected<driver::Product> First = compile(K.IR, Stock);
+  return First ? compile(First->Code, How) : std::move(First);
 }
 
 CardFacts fuzz::cardFor(const Launch &L) {

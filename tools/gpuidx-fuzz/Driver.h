@@ -9,9 +9,11 @@
 
 namespace gpuidx::fuzz {
 
-/// Optimizes K and writes it as SPIR-V, which spirv-val must accept.
+/// Optimizes K and writes it as SPIR-V, which spirv-val must accept. With
+/// FromBinary, the optimizer's input is stock SPIR-V too.
 llvm::Expected<driver::Product> writeSPIRV(const Kernel &K,
-                                           const driver::OptimizeOptions &How);
+                                           const driver::OptimizeOptions &How,
+                                           bool FromBinary);
 
 /// What a plan is told of the device for L.
 harness::CardFacts cardFor(const harness::Launch &L);

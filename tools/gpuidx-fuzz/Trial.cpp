@@ -40,7 +40,8 @@ class Trial {
 public:
   Trial(uint64_t Seed, const TrialOptions &Setup, CPUDevice &CPU,
         Counts &Totals)
-      : R(Seed), Setup(Setup), CPU(CPU), Totals(Totals) {
+      : R(Seed), Setup(Setup), FromBinary(Seed % 2 == 0), CPU(CPU),
+        Totals(Totals) {
     Result.Generated = generateKernel(R, targetOf(Seed, Setup));
     CPU.Options.Marks = &Marks;
     Result.ApproxError = R.between(-1, 1);
@@ -65,6 +66,7 @@ private:
 
   Random R;
   const TrialOptions &Setup;
+  bool FromBinary;
   CPUDevice &CPU;
   Counts &Totals;
   const Kernel &K = Result.Generated;
@@ -157,7 +159,7 @@ Error Trial::compile() {
   Optimized = loadOptimized(CPU, std::move(*M), *For);
   if (!Setup.Writes)
     return Error::success();
-  Expected<driver::Product> Written = writeSPIRV(K, How);
+  Expected<driver::Product> Written = writeSPIRV(K, How, FromBinary);
   if (!Written)
     return Written.takeError();
   ++Totals["kernels that spirv-val accepts"];
