@@ -1,6 +1,7 @@
 target_sources(GPUIdxTarget PRIVATE
   Atomics.cpp
   Builtins.cpp
+  Joins.cpp
   SPIRVFusing.cpp
   SPIRVMath.cpp
   SPIRVTarget.cpp)

@@ -50,6 +50,9 @@ llvm::CallInst *call(llvm::IRBuilderBase &B, llvm::Function *Builtin,
 /// Tells LLVM which of M's builtins are pure, and loads no ids as vectors.
 bool describeBuiltins(llvm::Module &M);
 
+/// Keeps PoCL from running in step a loop that only some threads reach.
+bool separateJoins(llvm::Function &Kernel);
+
 /// Makes an `atomicrmw` of each relaxed update whose result is unused.
 void raiseAtomics(llvm::Function &F);
 

@@ -8,6 +8,7 @@
 
 #include "SPIRV.h"
 #include "gpuidx/Compat.h"
+#include "gpuidx/Rewrite/Marks.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -34,6 +35,17 @@ struct DescribeBuiltinsPass : PassInfoMixin<DescribeBuiltinsPass> {
     return Target::of(M) == &getSPIRVTarget() && describeBuiltins(M)
                ? PreservedAnalyses::none()
                : PreservedAnalyses::all();
+  }
+};
+
+struct SeparateJoinsPass : PassInfoMixin<SeparateJoinsPass> {
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
+    bool Changed = false;
+    for (Function &F : M)
+      if (Target::of(M) == &getSPIRVTarget() && !F.isDeclaration() &&
+          (F.hasFnAttribute(PlainGrid) || F.hasFnAttribute(GuardedAttribute)))
+        Changed |= separateJoins(F);
+    return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
   }
 };
 
@@ -76,6 +88,10 @@ class SPIRVTarget final : public Target {
     PB.registerPipelineStartEPCallback(
         [](ModulePassManager &MPM, OptimizationLevel) {
           MPM.addPass(DescribeBuiltinsPass());
+        });
+    PB.registerOptimizerLastEPCallback(
+        [](ModulePassManager &MPM, OptimizationLevel, auto...) {
+          MPM.addPass(SeparateJoinsPass());
         });
   }
 

@@ -1,0 +1,93 @@
+//===- Joins.cpp - Loops that only some threads reach ---------------------===//
+//
+//   if (uniform) goto tail;
+//   if (divergent) goto tail;
+//   return;
+//   tail: for (...) ...       -->   tail: if (local id == -1) return; for ...
+//
+// PoCL 7 takes the target of a uniform branch to be reached by all threads or
+// by none, whatever else leads there. It then runs a loop below it in step, for
+// the threads that came the way of the first. A grain's tail has this shape. A
+// test that always passes, but looks divergent, keeps PoCL from that.
+//
+//===----------------------------------------------------------------------===//
+
+#include "SPIRV.h"
+#include "llvm/ADT/DepthFirstIterator.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/PostDominators.h"
+
+using namespace llvm;
+using namespace gpuidx;
+
+/// False only if all threads of a block surely agree on V.
+static bool mayDiverge(const Value &V) {
+  SmallSetVector<const Value *, 16> Sources;
+  Sources.insert(&V);
+  for (size_t Next = 0; Next < Sources.size(); ++Next) {
+    auto *I = dyn_cast<Instruction>(Sources[Next]);
+    if (!I)
+      continue;
+    if (auto Asked = spirv::answered(*I)) {
+      if (is_contained({spirv::Query::LocalId, spirv::Query::GlobalId},
+                       Asked->first))
+        return true;
+    } else if (isa<PHINode, AllocaInst>(I) || I->mayHaveSideEffects() ||
+               spirv::hidesQuery(*I) ||
+               spirv::isOfSubGroups(spirv::calledStem(*I))) {
+      return true;
+    } else {
+      Sources.insert(I->value_op_begin(), I->value_op_end());
+    }
+  }
+  return false;
+}
+
+/// Whether a branch between Top and Join may part a block's threads.
+static bool partsThreads(BasicBlock &Top, BasicBlock &Join) {
+  df_iterator_default_set<BasicBlock *> Seen;
+  Seen.insert(&Top);
+  return any_of(inverse_depth_first_ext(&Join, Seen), [&](BasicBlock *Block) {
+    Instruction *End = Block->getTerminator();
+    return Block != &Join && End->getNumSuccessors() > 1 &&
+           mayDiverge(*End->getOperand(0));
+  });
+}
+
+bool spirv::separateJoins(Function &Kernel) {
+  DominatorTree Above(Kernel);
+  PostDominatorTree Below(Kernel);
+  LoopInfo Loops(Above);
+  auto Waits = [](BasicBlock *Block) {
+    return any_of(*Block, [](Instruction &I) {
+      auto With = getSPIRVTarget().cooperation(I);
+      return With && With->What == Cooperation::Barrier;
+    });
+  };
+  SmallVector<BasicBlock *> Joins;
+  for (BasicBlock *Join : depth_first(&Kernel)) {
+    if (!Join->hasNPredecessorsOrMore(2) || Loops.isLoopHeader(Join))
+      continue;
+    BasicBlock *Top = Above[Join]->getIDom()->getBlock();
+    // All threads or none come to what leads to a barrier.
+    if (!Below.dominates(Join, Top) && partsThreads(*Top, *Join) &&
+        none_of(depth_first(Join), Waits) &&
+        any_of(depth_first(Above[Join]), [&](DomTreeNode *Node) {
+          return Loops.isLoopHeader(Node->getBlock());
+        }))
+      Joins.push_back(Join);
+  }
+  for (BasicBlock *Join : Joins) {
+    BasicBlock *Rest =
+        Join->splitBasicBlock(Join->getFirstNonPHIIt(), "joined");
+    BasicBlock *Never =
+        BasicBlock::Create(Kernel.getContext(), "never", &Kernel);
+    IRBuilder<>(Never).CreateRetVoid();
+    Join->getTerminator()->eraseFromParent();
+    IRBuilder<> B(Join);
+    B.CreateCondBr(B.CreateICmpEQ(ask(B, Query::LocalId, 0), B.getInt64(-1)),
+                   Never, Rest);
+  }
+  return !Joins.empty();
+}
