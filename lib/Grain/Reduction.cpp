@@ -256,7 +256,9 @@ Value *ReductionGrain::throughMemory(IRBuilderBase &B, PHINode &Partial,
       *F.getParent(), Array, false, GlobalValue::InternalLinkage,
       UndefValue::get(Array), "partials", nullptr, GlobalValue::NotThreadLocal,
       Target::SharedAddressSpace);
-  Partials->setAlignment(F.getDataLayout().getABITypeAlign(Ty));
+  // Were they scalars, a CPU would gather them for every thread, under a mask.
+  constexpr unsigned Run = 4;
+  Partials->setAlignment(Align(Run * F.getDataLayout().getTypeAllocSize(Ty)));
   Value *Own =
       B.CreateInBoundsGEP(Ty, Partials, T.readWide(B, {Builtin::ThreadId, 0}));
   B.CreateStore(&Partial, Own);
@@ -265,9 +267,13 @@ Value *ReductionGrain::throughMemory(IRBuilderBase &B, PHINode &Partial,
   B.CreateCondBr(B.CreateAnd(Arrived, B.CreateIsNull(Lane)), Gather, Done);
   B.SetInsertPoint(Gather);
   SmallVector<Value *> Values;
-  for (unsigned N = 0; N < WarpSize; ++N)
-    Values.push_back(
-        B.CreateLoad(Ty, B.CreateConstInBoundsGEP1_64(Ty, Own, N)));
+  for (unsigned N = 0; N < WarpSize; N += Run) {
+    Value *Vector = B.CreateAlignedLoad(
+        FixedVectorType::get(Ty, Run), B.CreateConstInBoundsGEP1_64(Ty, Own, N),
+        Partials->getAlign());
+    for (unsigned Part = 0; Part < Run; ++Part)
+      Values.push_back(B.CreateExtractElement(Vector, Part));
+  }
   return combine(B, Values, ShuffleOrder);
 }
 

@@ -44,8 +44,9 @@ bool Contest::isNeverSlower(const Work &A, const Work &B) const {
 void Contest::enter(const Rival &New) {
   auto Equals = [&](const Rival &R) { return isNeverSlower(R.Cost, New.Cost); };
   if (New.Cost.Instructions > 0 &&
-      !(Grain == 1 && isNeverSlower(Cost, New.Cost)) &&
-      std::none_of(Rivals.begin(), Rivals.end(), Equals))
+      !(Grain == 1 && !On.IsCPU && isNeverSlower(Cost, New.Cost)) &&
+      ((On.IsCPU && New.Position == Original) ||
+       std::none_of(Rivals.begin(), Rivals.end(), Equals)))
     Rivals.push_back(New);
 }
 
@@ -62,8 +63,11 @@ double plan::timeOf(const Card &On, const Work &Cost, uint32_t Grain,
   // A grain that keeps its grid leaves each thread fewer rounds of its loop.
   float Share = float(blocks(Given)) * float(threads(Given)) /
                 (float(blocks(Own)) * float(threads(Own)) * float(Grain));
+  // A CPU makes vectors of a block's threads, but not of those with a grain.
+  constexpr float Unvectorized = 3;
+  float Slower = On.IsCPU && Grain > 1 ? Unvectorized : 1;
   return estimateTime(On,
-                      {Cost.Instructions * Share, Cost.Bytes * Share,
+                      {Cost.Instructions * Share * Slower, Cost.Bytes * Share,
                        Cost.Waits * Share, Cost.Registers},
                       blocks(Own), threads(Own));
 }
@@ -71,8 +75,12 @@ double plan::timeOf(const Card &On, const Work &Cost, uint32_t Grain,
 std::optional<int> Contest::findWinner(const Geometry &Given,
                                        const Geometry &Own) const {
   double Time = timeOf(On, Cost, Grain, Given, Own);
+  // A CPU may make gathers of a variant where it left the original scalar, and
+  // those can take this much longer.
+  const double Gathers = On.IsCPU && Grain == 1 ? 1.6 : 1;
   for (const Rival &R : Rivals)
-    if (estimateTime(On, R.Cost, blocks(Given), threads(Given)) < Time)
+    if (estimateTime(On, R.Cost, blocks(Given), threads(Given)) <
+        Time * (R.Position == Original ? Gathers : 1))
       return R.Position;
   return std::nullopt;
 }

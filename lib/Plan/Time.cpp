@@ -22,6 +22,9 @@ static constexpr double ClocksPerInstruction = 4;
 static constexpr double TurnoverNanoseconds = 200;
 /// A multiprocessor is handed a block at most once in this many clocks.
 static constexpr double ClocksPerBlock = 160;
+/// A core runs so many instructions a clock, of a block's threads in vectors.
+/// Each thread costs it one more clock.
+static constexpr double InstructionsPerCoreClock = 16;
 
 template <typename T> static T divideUp(T A, T B) {
   return A / B + (A % B != 0);
@@ -56,6 +59,9 @@ double plan::estimateTime(const Card &C, const Work &W, uint64_t Blocks,
   // Times are in nanoseconds. The busiest multiprocessor ends last.
   const double Clock = 1e3 / C.Megahertz;
   const auto Busiest = divideUp<uint64_t>(Blocks, C.Multiprocessors);
+  if (C.IsCPU)
+    return 1e-9 * Clock * double(Busiest) * BlockThreads *
+           (1 + W.Instructions / InstructionsPerCoreClock);
   const auto Waves =
       divideUp<uint64_t>(Busiest, residentBlocks(C, W.Registers, BlockThreads));
   const double Slots = divideUp(BlockThreads, C.WarpSize) * double(C.WarpSize);

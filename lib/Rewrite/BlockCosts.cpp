@@ -155,6 +155,10 @@ double Estimator::division(Instruction &I, const Division &D) {
     return Known.countMaxActiveBits() > 32 ? Costs.WideDivision
                                            : Costs.WideDivisionOfSmall;
   }
+  // A CPU divides one lane at a time.
+  if (TargetCosts Costs = Program.target().costs();
+      Costs.FlattensBranches && !Small)
+    return Costs.WideDivision / 2;
   // Back ends share and hoist a 32-bit reciprocal, as we do.
   constexpr double Reciprocal = 7;
   double Cost = Small ? 5 : D.Signed ? 19 : 9;
@@ -181,6 +185,9 @@ double Estimator::of(Instruction &I) {
     return Branch->isConditional();
   if (isa<LoadInst>(I) && isLaunchValue(&I))
     return 0;
+  if (auto *Call = dyn_cast<CallInst>(&I))
+    if (double Library = Program.target().costOfCall(*Call))
+      return Library;
 
   unsigned Words = wordsOf(isa<ICmpInst>(I) ? *I.getOperand(0) : I);
   if (I.getOpcode() == Instruction::Mul && Words == 2)

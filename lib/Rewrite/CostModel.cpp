@@ -96,7 +96,11 @@ bool gpuidx::pays(const Cost &New, const Cost &Instead, const Guard &G,
            New.Heavy <= (1 + Noise) * Instead.Heavy;
   // Every launch pays for a guard, so every launch must gain. Beside a second
   // copy a loop is unrolled otherwise, which costs registers as often as not.
-  double Share = G.program().target().costs().LeastShareSavedByGuard;
+  TargetCosts Costs = G.program().target().costs();
+  double Share = Costs.LeastShareSavedByGuard;
+  // Beside the copy, all of the original may run but what it would have saved.
+  if (Costs.FlattensBranches && !Instead.hasLongLoops() && !Usually(0.5))
+    return false;
   return Usually(Share) && Saves(New.Light, Instead.Light, 0) &&
          Saves(New.Heavy, Instead.Heavy,
                Instead.hasLongLoops() ? 2.5 * Share : 0);

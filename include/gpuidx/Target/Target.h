@@ -92,6 +92,9 @@ struct TargetCosts {
   double GuardMultiply = 2, GuardBranch = 3;
   /// The least share of a kernel's cost that a copy behind a guard must save.
   double LeastShareSavedByGuard = 0.05;
+  /// Whether a thread may run both sides of a branch on a launch value. So it
+  /// does on a CPU, where a block is a loop that is vectorized with masks.
+  bool FlattensBranches = false;
 };
 
 /// A question whose answer decides correctness has no default, or the safe one.
@@ -267,6 +270,8 @@ public:
   /// Whether `(x << c) + y` is one instruction, which `(x << c) | y` is not.
   virtual bool prefersAddToOr() const { return false; }
   virtual TargetCosts costs() const { return {}; }
+  /// The instructions of a library function that is linked later; else 0.
+  virtual double costOfCall(const llvm::CallInst &Call) const { return 0; }
 
   /// The address space whose pointers may point into any memory.
   virtual unsigned genericAddressSpace() const = 0;

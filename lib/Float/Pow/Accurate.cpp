@@ -313,8 +313,8 @@ Value *gpuidx::emitAccuratePower(IRBuilderBase &B, const Target &T, Value *X,
                                  const SmallExponent &Y, FastMathFlags Flags) {
   // Plain multiplies are within 0.5, 1.3 and 1.92 ULP for 2, 3 and 4.
   auto *Twice = dyn_cast<ConstantInt>(Y.Twice);
-  if (Twice && Twice->getZExtValue() <= 8 && Y.Half == B.getFalse() &&
-      !Y.Negative)
+  if (Twice && Twice->getSExtValue() <= int64_t{2} * MaxPlainExponent &&
+      Y.Half == B.getFalse() && !Y.Negative)
     return emitPlainPower(B, T, X, Y, FastMathFlags());
   return AccuratePower(B, T, X, Y, Flags).emit();
 }
@@ -322,6 +322,17 @@ Value *gpuidx::emitAccuratePower(IRBuilderBase &B, const Target &T, Value *X,
 Value *gpuidx::emitAccuratePower(IRBuilderBase &B, const Target &T, Value *X,
                                  const VariableExponent &Y,
                                  FastMathFlags Flags) {
+  // Branches would become a switch, which keeps a CPU from making vectors.
+  if (Y.OnlyPlain) {
+    Value *Result = nullptr;
+    for (int Twice = 2 * MaxPlainExponent; Twice >= 0; Twice -= 2) {
+      Value *Power = emitAccuratePower(
+          B, T, X, SmallExponent::constant(B.getContext(), Twice), Flags);
+      Result = Result ? B.CreateSelect(Y.isBelow(B, Twice + 2), Power, Result)
+                      : Power;
+    }
+    return Result;
+  }
   // A binary search leads to the code for each constant exponent. The negative
   // ones, which are rarer and longer, share one last case.
   unsigned Step = Y.isInteger() ? 2 : 1;

@@ -39,7 +39,8 @@ static Value *frozen(IRBuilderBase &B, Value *V) {
   return isGuaranteedNotToBeUndefOrPoison(V) ? V : B.CreateFreeze(V);
 }
 
-VariableExponent::VariableExponent(IRBuilderBase &B, Value *Y) {
+VariableExponent::VariableExponent(IRBuilderBase &B, Value *Y, bool OnlyPlain)
+    : OnlyPlain(OnlyPlain) {
   if (auto *Extend = dyn_cast<FPExtInst>(Y);
       Extend && Extend->getSrcTy()->isFloatTy())
     Y = Extend->getOperand(0);
@@ -57,9 +58,11 @@ void VariableExponent::testInteger(IRBuilderBase &B, Value *N, bool Signed) {
   Word = B.CreateIntCast(N, B.getInt32Ty(), Signed);
   if (N->getType()->getIntegerBitWidth() < 32)
     N = Word;
-  Value *Limit = ConstantInt::get(N->getType(), MaxLaunchExponent);
-  Small = Signed ? B.CreateICmpULE(B.CreateAdd(N, Limit), B.CreateShl(Limit, 1))
-                 : B.CreateICmpULE(N, Limit);
+  Value *Limit = ConstantInt::get(N->getType(), OnlyPlain ? MaxPlainExponent
+                                                          : MaxLaunchExponent);
+  Small = Signed && !OnlyPlain
+              ? B.CreateICmpULE(B.CreateAdd(N, Limit), B.CreateShl(Limit, 1))
+              : B.CreateICmpULE(N, Limit);
 }
 
 /// The 32 most significant bits of a number in the given format.
@@ -96,6 +99,11 @@ void VariableExponent::testFloat(IRBuilderBase &B, Value *Y) {
   if (Below)
     Rest = B.CreateOr(Rest, B.CreateTrunc(Bits, B.getInt32Ty()));
   Small = B.CreateIsNull(Rest);
+  if (OnlyPlain) {
+    Value *FromHalf = B.CreateShl(Word, B.CreateSub(WholeBits, B.getInt32(1)));
+    Small = B.CreateAnd({Small, B.CreateIsNotNeg(FromHalf),
+                         isBelow(B, 2 * MaxPlainExponent + 1)});
+  }
 }
 
 Value *VariableExponent::isBelow(IRBuilderBase &B, unsigned Twice) const {

@@ -11,6 +11,8 @@ namespace gpuidx {
 /// The largest exponents, in magnitude, that are expanded.
 constexpr int MaxConstantExponent = 16;
 constexpr int MaxLaunchExponent = 8;
+/// The largest for which plain multiplies are accurate.
+constexpr int MaxPlainExponent = 4;
 
 /// An integer or half-integer y.
 struct SmallExponent {
@@ -29,7 +31,10 @@ std::optional<SmallExponent> matchSmallExponent(const llvm::Value &Y);
 class VariableExponent {
 public:
   /// Y is a scalar float or integer.
-  VariableExponent(llvm::IRBuilderBase &B, llvm::Value *Y);
+  VariableExponent(llvm::IRBuilderBase &B, llvm::Value *Y, bool OnlyPlain);
+
+  /// Whether only the integers from 0 to MaxPlainExponent count as small.
+  const bool OnlyPlain;
 
   /// Whether Y is an integer or half-integer of at most MaxLaunchExponent.
   llvm::Value *isSmall() const { return Small; }

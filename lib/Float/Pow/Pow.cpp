@@ -149,7 +149,7 @@ std::optional<Form> PowRewriter::choose(CallInst &Call) {
   return Form::Tested;
 }
 
-static StringRef describe(Form How) {
+static StringRef describe(Form How, const Target &T) {
   switch (How) {
   case Form::Accurate:
     return "with a constant exponent, within 2 ULP";
@@ -158,6 +158,8 @@ static StringRef describe(Form How) {
   case Form::Logarithm:
     return "to exp2(y * log2 x), as fast math allows";
   case Form::Tested:
+    if (T.costs().FlattensBranches)
+      return "for launches whose exponent is 0, 1, 2, 3 or 4, within 2 ULP";
     return "for launches whose exponent is an integer or half-integer from -8 "
            "to 8, within 2 ULP";
   }
@@ -185,7 +187,8 @@ Value *PowRewriter::expandConstant(CallInst &Call, Form How) {
 
 void PowRewriter::expandUnderTest(CallInst &Call) {
   IRBuilder<> B(&Call);
-  VariableExponent Y(B, Call.getArgOperand(1));
+  // Where every path runs, all but the shortest would slow the library's down.
+  VariableExponent Y(B, Call.getArgOperand(1), T.costs().FlattensBranches);
   BasicBlock *Head = Call.getParent();
   Instruction *CheapEnd, *LibraryEnd;
   SplitBlockAndInsertIfThenElse(Y.isSmall(), Call.getIterator(), &CheapEnd,
@@ -228,7 +231,7 @@ bool PowRewriter::run(ArrayRef<CallInst *> Calls) {
   for (CallInst *Call : Calls) {
     if (std::optional<Form> How = choose(*Call)) {
       Remarks()
-          .add(remark::pow::Expanded, userLocation(*Call), describe(*How))
+          .add(remark::pow::Expanded, userLocation(*Call), describe(*How, T))
           .emit(F);
       Rewrites.emplace_back(Call, *How);
     } else if (!Protected) {

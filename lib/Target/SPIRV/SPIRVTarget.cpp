@@ -311,7 +311,23 @@ class SPIRVTarget final : public Target {
     TargetCosts Costs;
     // Intel's compiler has no short way.
     Costs.WideDivision = Costs.WideDivisionOfSmall = 80;
+    Costs.FlattensBranches = true;
     return Costs;
+  }
+
+  double costOfCall(const CallInst &Call) const override {
+    StringRef Stem = calledStem(Call);
+    auto IsAny = [&](std::initializer_list<StringRef> Parts) {
+      return any_of(Parts, [&](StringRef Part) { return Stem.contains(Part); });
+    };
+    if (!Call.getType()->isFPOrFPVectorTy() || IsAny({"copysign", "ldexp"}))
+      return 0;
+    if (IsAny({"pow", "rootn", "gamma"}))
+      return 150;
+    if (IsAny({"sin", "cos", "tan", "exp", "log", "erf", "cbrt", "hypot",
+               "fmod"}))
+      return 40;
+    return IsAny({"sqrt", "length", "normalize"}) ? 8 : 0;
   }
 
   OffsetRange immediateOffsets(unsigned) const override {
