@@ -256,7 +256,6 @@ Value *ReductionGrain::throughMemory(IRBuilderBase &B, PHINode &Partial,
       *F.getParent(), Array, false, GlobalValue::InternalLinkage,
       UndefValue::get(Array), "partials", nullptr, GlobalValue::NotThreadLocal,
       Target::SharedAddressSpace);
-  // Were they scalars, a CPU would gather them for every thread, under a mask.
   constexpr unsigned Run = 4;
   Partials->setAlignment(Align(Run * F.getDataLayout().getTypeAllocSize(Ty)));
   Value *Own =

@@ -152,6 +152,8 @@ static bool narrowKernel(Engine &E) {
   Function &F = E.Original;
   StringRef Obstacle =
       E.Opts.Guard ? whyNotCopyable(F) : "guards are switched off";
+  if (Obstacle.empty())
+    Obstacle = E.Program.target().whyNotGuarded(F);
   Cost Before = E.originalCost();
 
   Version Prepared(E, Assume::IfLikely);

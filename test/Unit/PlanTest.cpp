@@ -210,6 +210,29 @@ TEST(Plan, Rivals) {
   EXPECT_EQ(choose(K, Blocks).first, 0);
 }
 
+TEST(Plan, ACPUAsksMoreOfAGrain) {
+  constexpr uint32_t Blocks = 1 << 20;
+  Kernel K = samplePlanWithCosts().Kernels[0];
+  const auto Grain = float(K.Variants[0].Grain);
+  K.Cost = {300, 8, 1, 32};
+  K.Variants[1].Cost = {40, 8, 1, 32};
+  K.Variants[0].Cost = {30 * Grain, 8 * Grain, 1, 32};
+  EXPECT_EQ(choose(K, Blocks).first, 0);
+  K.On.IsCPU = true;
+  EXPECT_EQ(choose(K, Blocks).first, 1);
+  K.Variants[0].Cost.Instructions = 10 * Grain;
+  EXPECT_EQ(choose(K, Blocks).first, 0);
+}
+
+TEST(Plan, ACPUKeepsTheOriginalForASmallGain) {
+  Kernel K = samplePlanWithCosts().Kernels[0];
+  K.Cost = {50, 8, 1, 32};
+  K.Variants[1].Cost = {40, 8, 1, 32};
+  EXPECT_EQ(choose(K, 1).first, 1);
+  K.On.IsCPU = true;
+  EXPECT_EQ(choose(K, 1).first, Original);
+}
+
 TEST(Plan, ARivalMustApplyWheneverTheVariantDoes) {
   Kernel K = samplePlanWithCosts().Kernels[0];
   K.Cost = {};

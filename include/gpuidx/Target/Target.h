@@ -298,6 +298,10 @@ public:
   /// \name Changing kernels
   /// @{
 
+  /// Why a kernel may not hold two copies of its body; empty if it may.
+  virtual llvm::StringRef whyNotGuarded(const llvm::Function &Kernel) const {
+    return {};
+  }
   /// Copies a kernel and registers the copy as a kernel too.
   llvm::Function *cloneKernel(llvm::Function &Kernel,
                               const llvm::Twine &Name) const;

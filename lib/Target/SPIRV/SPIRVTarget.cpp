@@ -72,6 +72,12 @@ bool reaches(const Function &Kernel,
   return false;
 }
 
+/// Whether a builtin waits for other threads, or orders accesses for them.
+bool cooperates(StringRef Stem) {
+  return isOfSubGroups(Stem) || Stem.contains_insensitive("barrier") ||
+         Stem.contains("work_group_") || Stem.contains("mem_fence");
+}
+
 class SPIRVTarget final : public Target {
   bool owns(const Module &M) const override {
     Triple TT = compat::triple(M);
@@ -243,8 +249,7 @@ class SPIRVTarget final : public Target {
         (Stem == "__spirv_ControlBarrier" && Call.arg_size() &&
          match(Call.getArgOperand(0), m_SpecificInt(WorkgroupScope))))
       return Cooperation{Cooperation::Barrier};
-    if (isOfSubGroups(Stem) || Stem.contains("Barrier") ||
-        Stem.contains("work_group_") || Stem.contains("mem_fence"))
+    if (cooperates(Stem))
       return Cooperation{Cooperation::Other};
     return std::nullopt;
   }
@@ -332,6 +337,16 @@ class SPIRVTarget final : public Target {
 
   OffsetRange immediateOffsets(unsigned) const override {
     return {INT16_MIN, INT16_MAX};
+  }
+
+  // PoCL 7.1 gives wrong results if each side of a branch has a barrier.
+  StringRef whyNotGuarded(const Function &Kernel) const override {
+    return reaches(Kernel,
+                   [](const GlobalValue &G) {
+                     return G.isDeclaration() && cooperates(stem(G.getName()));
+                   })
+               ? "some drivers mishandle a barrier on each side of a guard"
+               : "";
   }
 
   // Drivers take only a struct by value.

@@ -16,9 +16,6 @@
 
 namespace {
 
-/// The floats by which an estimate may err.
-int Reach = 2;
-
 double boundIn(Mode In) { return In == Mode::FlushingTowardZero ? 4 : 2; }
 
 template <typename T> struct Traits;
@@ -100,6 +97,7 @@ private:
 
   void checkForm(const Form<T> &Code, Mode In) {
     double &Largest = Worst[In];
+    int Reach = ForSPIRV ? 3 : 2;
     for (int Bias : {0, -Reach, Reach}) {
       Reciprocal.Bias = ReciprocalRoot.Bias = Bias;
       Code.raise(Results, Inputs, In);
@@ -201,8 +199,11 @@ private:
     bool Good = true;
     for (int Eighths = -160; Eighths <= 160; ++Eighths) {
       T Exponent = T(Eighths) / 8;
-      Good &= Reaches("launch", Exponent) ==
-              (Eighths % 4 || std::abs(Eighths) > 64);
+      Good &=
+          Reaches("launch", Exponent) == (Eighths % 4 || !isCheap(Eighths / 4));
+      if (Eighths % 8 == 0)
+        Good &=
+            Reaches("integer", int64_t{Eighths / 8}) != isCheap(Eighths / 4);
       for (T Toward : {Limits::max(), Limits::lowest()})
         Good &= Reaches("launch", std::nextafter(Exponent, Toward));
     }
@@ -211,7 +212,7 @@ private:
     for (int64_t N : {9L, -9L, 1L << 32, (1L << 32) + 3, INT64_MAX, INT64_MIN})
       Good &= Reaches("integer", N);
     Form<T>("launch", -T(0)).raise(Results, {Limits::quiet_NaN()}, Mode::IEEE);
-    Good &= Results.front() == 1;
+    Good &= ForSPIRV ? UsedLibrary : Results.front() == 1;
     std::printf("%s other exponents: %s\n", TypeName<T>,
                 Good ? "as they should be" : "error");
     return Good;
@@ -247,7 +248,7 @@ template <typename T> bool check(const std::set<std::string> &Asked) {
 /// Arguments: the target, the types, the checks, and "quick" or "full".
 int main(int Count, char **Arguments) {
   std::set<std::string> Asked(Arguments + 1, Arguments + Count);
-  Reach += int(Asked.count("spirv"));
+  ForSPIRV = Asked.count("spirv");
   bool Floats = check<float>(Asked), Doubles = check<double>(Asked);
   return !(Floats && Doubles);
 }

@@ -31,7 +31,13 @@ struct Estimate {
   bool Used = false;
 };
 inline Estimate Reciprocal, ReciprocalRoot;
-inline bool UsedLibrary;
+inline bool UsedLibrary, ForSPIRV;
+
+/// Whether the launch value Twice / 2 is expanded.
+inline bool isCheap(int Twice) {
+  return ForSPIRV ? Twice >= 0 && Twice <= 8 && Twice % 2 == 0
+                  : std::abs(Twice) <= 16;
+}
 
 template <typename To, typename From> To bitCast(From Value) {
   To Result;
@@ -93,7 +99,7 @@ public:
   /// Calls of pow with the exponent Twice / 2, and with Pown those of the
   /// function that takes an integer.
   static std::vector<Form> all(int Twice, bool Pown) {
-    bool Whole = Twice % 2 == 0, AtLaunch = std::abs(Twice) <= 16;
+    bool Whole = Twice % 2 == 0, AtLaunch = isCheap(Twice);
     std::string Number = std::to_string(Twice + 32);
     std::vector<Form> Forms = {{"constant_" + Number, 0}};
     if (AtLaunch)

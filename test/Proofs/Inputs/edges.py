@@ -14,8 +14,9 @@ TRIPLES = {
     "nvptx": "nvptx64-nvidia-cuda",
     "amdgpu": "amdgcn-amd-amdhsa",
     "air": "air64_v26-apple-macosx14.0.0",
+    "spirv": "spirv64",
 }
-CONVENTIONS = {"nvptx": "ptx_kernel", "amdgpu": "amdgpu_kernel", "air": ""}
+CONVENTIONS = {"nvptx": "ptx_kernel", "amdgpu": "amdgpu_kernel", "air": "", "spirv": "spir_kernel"}
 THREAD_IDS = {"nvptx": "llvm.nvvm.read.ptx.sreg.tid.x", "amdgpu": "llvm.amdgcn.workitem.id.x"}
 AIR_ARGUMENTS = """
 !0 = !{!1, !2, !3, !4}
@@ -54,6 +55,11 @@ class Suite:
             size = {"i32": 4, "i64": 8}[ty]
             parameters = f"ptr addrspace(2) dereferenceable({size}) %given, i32 %id"
             prologue = f"%d = load {ty}, ptr addrspace(2) %given"
+        elif self.target == "spirv":
+            parameters = f"{ty} %d"
+            prologue = (
+                "%own = call spir_func i64 @_Z12get_local_idj(i32 0) %id = trunc i64 %own to i32"
+            )
         else:
             parameters, prologue = f"{ty} %d", f"%id = call i32 @{THREAD_IDS[self.target]}()"
         self.kernels[name] = f"""
@@ -83,6 +89,8 @@ define {CONVENTIONS[self.target]} void @{name}(ptr addrspace(1) %out, ptr addrsp
 
     def module(self) -> str:
         parts = [f'target triple = "{TRIPLES[self.target]}"', *self.kernels.values()]
+        if self.target == "spirv":
+            return "\n".join([*parts, "declare spir_func i64 @_Z12get_local_idj(i32)\n"])
         if self.target != "air":
             return "\n".join([*parts, f"declare i32 @{THREAD_IDS[self.target]}()\n"])
         entries = {f"!{n}": name for n, name in enumerate(self.kernels, 5)}

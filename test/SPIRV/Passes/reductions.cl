@@ -1,3 +1,4 @@
+// clang-format off
 // A sub-group may have any size, so a reduction's grain goes through local memory.
 // RUN: %cl-ir %s -o %t.ll
 // RUN: gpuidx-opt %t.ll --plan=%t.plan --emit=llvm --report -o %t.out.ll > %t.report

@@ -1,3 +1,4 @@
+// clang-format off
 // Each pass on OpenCL C, through clang and through the driver.
 // RUN: %cl-ir %s -o %t.ll
 // RUN: gpuidx-opt %t.ll --plan=%t.plan --emit=llvm --report -o %t.out.ll \
@@ -47,12 +48,33 @@ kernel void window(global float *out, global const float *in, uint shift) {
 
 // CHECK-LABEL: kernel powers
 // CHECK-DAG: expanded pow with a constant exponent
-// CHECK-DAG: expanded pow for launches
-// LAUNCH: powers 2 64 buf:f32:128 f32:$n n=-1,3 => pow.*
-// LAUNCH: powers 2 64 buf:f32:128 f32:0.5 => pow.*
+// CHECK-DAG: expanded pow for launches whose exponent is 0, 1, 2, 3 or 4
+// LAUNCH: powers 2 64 buf:f32:128 f32:$n n=0..4 => pow.*
+// LAUNCH: powers 2 64 buf:f32:128 f32:$n n=-1,5 => narrow.*|none
+// LAUNCH: powers 2 64 buf:f32:128 f32:2.5 => narrow.*|none
 kernel void powers(global float *a, float e) {
   size_t i = get_global_id(0);
   a[i] = pow(a[i], 2.5f) * pow(a[i], e);
+}
+
+// A CPU would run the copy's pow and the original's, to save one division.
+// CHECK-LABEL: kernel heavy
+// CHECK: no 32-bit copy: it would save too little
+kernel void heavy(global float *a, global const float *b, long d) {
+  long i = get_global_id(0);
+  a[i] = pow(a[i], b[i % d]);
+}
+
+// CHECK-LABEL: kernel tiled
+// CHECK: variant 'narrow' has
+// CHECK: some drivers mishandle a barrier on each side of a guard
+// LAUNCH: tiled 2 64 buf:f32:128 buf:f32:128 i64:16,8,8,1,0 => narrow
+kernel void tiled(global float *out, global const float *in, Shape s) {
+  local float tile[64];
+  long i = get_global_id(0);
+  tile[get_local_id(0)] = in[i % s.d0 * s.s0 + i / s.d0 % s.d1 * s.s1];
+  barrier(CLK_LOCAL_MEM_FENCE);
+  out[i] = tile[63 - get_local_id(0)];
 }
 
 // A math builtin is called in each lane.
