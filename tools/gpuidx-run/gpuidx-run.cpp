@@ -229,10 +229,6 @@ static Expected<std::unique_ptr<GPUDevice>> openGPU(ArrayRef<Launch> Launches) {
   return std::move(*GPU);
 }
 
-static bool isSPIRV(const Module &M) {
-  return expectedToOptional(familyOf(M)) == Family::SPIRV;
-}
-
 /// The choice of --device=auto for SPIR-V. Null for the CPU.
 static Expected<std::unique_ptr<GPUDevice>>
 tryOpenCL(ArrayRef<Launch> Launches) {
@@ -251,7 +247,7 @@ tryOpenCL(ArrayRef<Launch> Launches) {
 /// Gives each launch its kernel's full name, and checks that it fits.
 static Error matchLaunches(Module &M, MutableArrayRef<Launch> Launches) {
   for (Launch &L : Launches) {
-    if (Error E = isSPIRV(M) ? Error::success() : requirePlain(L.OpenCL))
+    if (Error E = isForOpenCL(M) ? Error::success() : requirePlain(L.OpenCL))
       return createFileError(M.getModuleIdentifier(), std::move(E));
     Expected<Function *> Kernel = findKernel(M, L.Kernel);
     if (Error E = Kernel ? checkLaunch(**Kernel, L) : Kernel.takeError())
@@ -362,7 +358,7 @@ static Expected<ExitCode> runTool() {
     return In.takeError();
   if (Error E = matchLaunches(*In->IR, Launches))
     return E;
-  if (DeviceKind == Where::Auto && isSPIRV(*In->IR))
+  if (DeviceKind == Where::Auto && isForOpenCL(*In->IR))
     if (Error E = tryOpenCL(Launches).moveInto(GPU))
       return E;
 

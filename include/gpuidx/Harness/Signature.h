@@ -22,6 +22,8 @@ namespace gpuidx::harness {
 
 enum class Family { NVPTX, AMDGPU, AIR, SPIRV };
 llvm::Expected<Family> familyOf(const llvm::Module &M);
+/// Whether M's kernels are launched over an ND-range.
+bool isForOpenCL(const llvm::Module &M);
 
 constexpr unsigned SharedSpace = 3;
 

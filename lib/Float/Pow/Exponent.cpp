@@ -100,8 +100,10 @@ void VariableExponent::testFloat(IRBuilderBase &B, Value *Y) {
     Rest = B.CreateOr(Rest, B.CreateTrunc(Bits, B.getInt32Ty()));
   Small = B.CreateIsNull(Rest);
   if (OnlyPlain) {
+    // The last whole bit is worth 1/2, but in 1/2 itself that one is implicit.
     Value *FromHalf = B.CreateShl(Word, B.CreateSub(WholeBits, B.getInt32(1)));
     Small = B.CreateAnd({Small, B.CreateIsNotNeg(FromHalf),
+                         B.CreateICmpNE(Word, B.getInt32(wordOf(*Format, 0.5))),
                          isBelow(B, 2 * MaxPlainExponent + 1)});
   }
 }

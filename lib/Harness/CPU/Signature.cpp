@@ -302,6 +302,10 @@ static std::string objection(const Parameter &P, const harness::Argument &A,
   return "";
 }
 
+bool harness::isForOpenCL(const Module &M) {
+  return expectedToOptional(familyOf(M)) == Family::SPIRV;
+}
+
 Error harness::checkLaunch(const Function &Kernel, const Launch &L) {
   if (Error E = checkGeometry(Kernel, L.Grid, L.Block))
     return E;

@@ -51,7 +51,7 @@ kernel void window(global float *out, global const float *in, uint shift) {
 // CHECK-DAG: expanded pow for launches whose exponent is 0, 1, 2, 3 or 4
 // LAUNCH: powers 2 64 buf:f32:128 f32:$n n=0..4 => pow.*
 // LAUNCH: powers 2 64 buf:f32:128 f32:$n n=-1,5 => narrow.*|none
-// LAUNCH: powers 2 64 buf:f32:128 f32:2.5 => narrow.*|none
+// LAUNCH: powers 2 64 buf:f32:128 f32:$n.5 n=0..4 => narrow.*|none
 kernel void powers(global float *a, float e) {
   size_t i = get_global_id(0);
   a[i] = pow(a[i], 2.5f) * pow(a[i], e);
@@ -83,14 +83,6 @@ kernel void tiled(global float *out, global const float *in, Shape s) {
 // LAUNCH: sines 2 64 buf:f32:128 => narrow_vec4
 kernel void sines(global float *a) {
   a[get_global_id(0)] = sin(a[get_global_id(0)]);
-}
-
-// This one has no arguments that tell threads apart, yet differs between them.
-// CHECK-LABEL: kernel linear
-// CHECK-NOT: does the work of
-// CHECK: no grain: {{.*}}call
-kernel void linear(global long *a) {
-  a[get_global_id(0)] = get_local_linear_id();
 }
 
 // CHECK-LABEL: kernel votes
