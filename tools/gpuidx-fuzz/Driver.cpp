@@ -66,9 +66,11 @@ CardFacts fuzz::cardFor(const Launch &L) {
 }
 
 bool fuzz::suitsDriver(const Kernel &K, const Launch &L) {
-  return L.Blocks.empty() && L.OpenCL.Missing == Dim3{} &&
-         !(L.OpenCL.AnyBlock && K.ReadsBlocks) && !K.HasGroupFunctions &&
-         !StringRef(K.IR).contains(" contract ");
+  // PoCL 7 takes the offset of a small grid to be below this.
+  constexpr uint64_t SmallOffset = 1 << 16;
+  return L.Blocks.empty() && *max_element(L.OpenCL.Offset) < SmallOffset &&
+         L.OpenCL.Missing == Dim3{} && !(L.OpenCL.AnyBlock && K.ReadsBlocks) &&
+         !K.HasGroupFunctions && !StringRef(K.IR).contains(" contract ");
 }
 
 Error DriverTrial::check(Launch L, const Memory &Wanted) {
