@@ -100,6 +100,27 @@ static Refusal whyNotNeighbours(Function &F, const Target &T) {
   return whyBoundToThread(F, T);
 }
 
+/// A smaller block changes the global ids, and what they are in each lane
+/// follows only from the thread's own id.
+static void splitGlobalIds(Version &D) {
+  const Target &T = D.target();
+  if (!T.allowsSmallerBlocks(D.kernel()))
+    return;
+  for (Instruction &I : make_early_inc_range(instructions(D.kernel()))) {
+    std::optional<Builtin> Which = T.builtin(I);
+    if (!Which || Which->What != Builtin::GlobalId)
+      continue;
+    IRBuilder<> B(&I);
+    Value *Block = T.readWide(B, {Builtin::BlockId, Which->Dim});
+    Value *Before = B.CreateMul(
+        Block, LaunchNodes::placeholder(B, D.Block[Which->Dim], 64));
+    Value *Id =
+        B.CreateAdd(Before, T.readWide(B, {Builtin::ThreadId, Which->Dim}));
+    I.replaceAllUsesWith(B.CreateTrunc(Id, I.getType()));
+    I.eraseFromParent();
+  }
+}
+
 /// Requires rows of whole warps, where a lane's id follows from the thread's.
 static Refusal requireWarps(Version &D, unsigned Grain) {
   Function &F = D.kernel();
@@ -237,6 +258,7 @@ std::optional<Version> gpuidx::grainNeighbours(const Version &Base) {
              [&]() -> Refusal {
                if (Grain <= 1)
                  return remark::nograin::WideElements;
+               splitGlobalIds(D);
                if (Refusal Why = requireWarps(D, Grain))
                  return Why;
                followThreadsAxis(D, /*LaterAxesToo=*/true);

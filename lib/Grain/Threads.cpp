@@ -49,6 +49,9 @@ static bool isArithmetic(const CallBase &Call, const Target &T,
          all_of(
              instructions(*Callee),
              [&](const Instruction &I) {
+               // An id may be a load from a constant.
+               if (T.builtin(I))
+                 return false;
                if (auto *Inner = dyn_cast<CallBase>(&I))
                  return isArithmetic(*Inner, T, Depth + 1);
                const Value *Pointer = getLoadStorePointerOperand(&I);

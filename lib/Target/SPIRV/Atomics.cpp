@@ -23,15 +23,14 @@ static constexpr unsigned GlobalAddressSpace = 1;
 static AtomicRMWInst::BinOp operationNamed(StringRef Name) {
   return StringSwitch<AtomicRMWInst::BinOp>(Name)
       .Case("iadd", AtomicRMWInst::Add)
-      .Case("sadd", AtomicRMWInst::Add)
-      .Case("uadd", AtomicRMWInst::Add)
+      .Case("add", AtomicRMWInst::Add)
       .Case("smin", AtomicRMWInst::Min)
       .Case("umin", AtomicRMWInst::UMin)
       .Case("smax", AtomicRMWInst::Max)
       .Case("umax", AtomicRMWInst::UMax)
-      .EndsWith("and", AtomicRMWInst::And)
-      .EndsWith("xor", AtomicRMWInst::Xor)
-      .EndsWith("or", AtomicRMWInst::Or)
+      .Case("and", AtomicRMWInst::And)
+      .Case("xor", AtomicRMWInst::Xor)
+      .Case("or", AtomicRMWInst::Or)
       .Default(AtomicRMWInst::BAD_BINOP);
 }
 
@@ -61,9 +60,10 @@ static std::pair<AtomicRMWInst::BinOp, Value *> decode(CallInst &Call) {
   char Type = Name.take_front(Name.find("12memory_order")).back();
   if (!StringRef("iljm").contains(Type))
     return {AtomicRMWInst::BAD_BINOP, nullptr};
-  return {
-      operationNamed(((Type == 'i' || Type == 'l' ? "s" : "u") + Stem).str()),
-      Call.getArgOperand(1)};
+  StringRef Sign = Stem != "min" && Stem != "max" ? ""
+                   : Type == 'i' || Type == 'l'   ? "s"
+                                                  : "u";
+  return {operationNamed((Sign + Stem).str()), Call.getArgOperand(1)};
 }
 
 void spirv::raiseAtomics(Function &F) {

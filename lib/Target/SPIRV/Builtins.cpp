@@ -14,6 +14,7 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
@@ -95,6 +96,10 @@ bool spirv::hidesQuery(const Instruction &I) {
   auto IsQuery = [](const Value *Operand) {
     auto *G = dyn_cast<GlobalValue>(getUnderlyingObject(Operand));
     StringRef Stem = G && G->isDeclaration() ? stem(G->getName()) : "";
+    // Any other such variable would pass for a constant.
+    if (isa_and_nonnull<GlobalVariable>(G) &&
+        Stem.starts_with("__spirv_BuiltIn"))
+      return Stem != "__spirv_BuiltInWorkDim";
     return queryNamed(G ? G->getName() : "") || Stem.ends_with("_linear_id") ||
            is_contained({"__spirv_BuiltInGlobalLinearId",
                          "__spirv_BuiltInLocalInvocationIndex"},
@@ -127,42 +132,50 @@ Value *spirv::ask(IRBuilderBase &B, Query What, unsigned Dim) {
               B.getInt32(Dim));
 }
 
-bool spirv::isPure(StringRef Name) {
-  // Those of OpenCL.std that take no pointer, less the prefixes below.
+bool spirv::isPure(const Function &F) {
+  // Those of OpenCL.std that take no pointer, but for the estimates.
   static const StringSet<> Stems = {
-      "abs",     "abs_diff",    "acos",       "acosh",       "acospi",
-      "add_sat", "asin",        "asinh",      "asinpi",      "atan",
-      "atan2",   "atan2pi",     "atanh",      "atanpi",      "bitselect",
-      "cbrt",    "ceil",        "clamp",      "clz",         "copysign",
-      "cos",     "cosh",        "cospi",      "cross",       "ctz",
-      "degrees", "distance",    "divide",     "dot",         "erf",
-      "erfc",    "exp",         "exp10",      "exp2",        "expm1",
-      "fabs",    "fclamp",      "fdim",       "floor",       "fma",
-      "fmax",    "fmax_common", "fmin",       "fmin_common", "fmod",
-      "hadd",    "hypot",       "ilogb",      "isfinite",    "isinf",
-      "isnan",   "isnormal",    "ldexp",      "length",      "lgamma",
-      "log",     "log10",       "log1p",      "log2",        "logb",
-      "mad",     "mad24",       "mad_hi",     "mad_sat",     "max",
-      "maxmag",  "min",         "minmag",     "mix",         "mul24",
-      "mul_hi",  "nextafter",   "normalize",  "popcount",    "pow",
-      "pown",    "powr",        "radians",    "recip",       "remainder",
-      "rhadd",   "rint",        "rootn",      "rotate",      "round",
-      "rsqrt",   "select",      "sign",       "signbit",     "sin",
-      "sinh",    "sinpi",       "smoothstep", "sqrt",        "step",
-      "sub_sat", "tan",         "tanh",       "tanpi",       "tgamma",
-      "trunc",   "upsample"};
-  StringRef Stem = stem(Name);
-  if (Stem == Name)
+      "abs",         "abs_diff",  "acos",        "acosh",   "acospi",
+      "add_sat",     "asin",      "asinh",       "asinpi",  "atan",
+      "atan2",       "atan2pi",   "atanh",       "atanpi",  "bitselect",
+      "cbrt",        "ceil",      "clamp",       "clz",     "copysign",
+      "cos",         "cosh",      "cospi",       "cross",   "ctz",
+      "degrees",     "distance",  "dot",         "erf",     "erfc",
+      "exp",         "exp10",     "exp2",        "expm1",   "fabs",
+      "fclamp",      "fdim",      "floor",       "fma",     "fmax",
+      "fmax_common", "fmin",      "fmin_common", "fmod",    "hadd",
+      "hypot",       "ilogb",     "isfinite",    "isinf",   "isnan",
+      "isnormal",    "ldexp",     "length",      "lgamma",  "log",
+      "log10",       "log1p",     "log2",        "logb",    "mad",
+      "mad24",       "mad_hi",    "mad_sat",     "max",     "maxmag",
+      "min",         "minmag",    "mix",         "mul24",   "mul_hi",
+      "nextafter",   "normalize", "popcount",    "pow",     "pown",
+      "powr",        "radians",   "remainder",   "rhadd",   "rint",
+      "rootn",       "rotate",    "round",       "rsqrt",   "select",
+      "sign",        "signbit",   "sin",         "sinh",    "sinpi",
+      "smoothstep",  "sqrt",      "step",        "sub_sat", "tan",
+      "tanh",        "tanpi",     "tgamma",      "trunc",   "upsample"};
+  auto IsNumber = [](Type *Ty) {
+    return Ty->isIntOrIntVectorTy() || Ty->isFPOrFPVectorTy();
+  };
+  StringRef Stem = stem(F.getName());
+  if (Stem == F.getName() || F.arg_empty() || F.isVarArg() ||
+      !all_of(F.getFunctionType()->subtypes(), IsNumber))
     return false;
-  if (Stem.starts_with("convert_") || Stem.starts_with("__spirv_ConvertFTo") ||
-      is_contained({"__spirv_IsNan", "__spirv_IsInf", "__spirv_IsFinite",
-                    "__spirv_Dot", "__spirv_BitCount"},
-                   Stem))
-    return true;
-  for (StringRef Prefix :
-       {"__spirv_ocl_", "s_", "u_", "native_", "half_", "fast_"})
-    Stem.consume_front(Prefix);
-  return Stems.contains(Stem);
+  // A function of another module may have any name but the builtins' own.
+  static const Regex Conversion(
+      "^convert_(u?(char|short|int|long)|half|float|double)(2|3|4|8|16)?"
+      "(_sat)?(_rt[enpz])?$");
+  static const Regex Estimate(
+      "^((native|half)_(cos|divide|exp|exp10|exp2|log|log10|log2|powr|recip|"
+      "rsqrt|sin|sqrt|tan)|fast_(distance|length|normalize))$");
+  if (Stem.consume_front("__spirv_ocl_") && !Stem.consume_front("s_"))
+    Stem.consume_front("u_");
+  return Stems.contains(Stem) || Conversion.match(Stem) ||
+         Estimate.match(Stem) || Stem.starts_with("__spirv_ConvertFTo") ||
+         is_contained({"__spirv_IsNan", "__spirv_IsInf", "__spirv_IsFinite",
+                       "__spirv_Dot", "__spirv_BitCount"},
+                      Stem);
 }
 
 bool spirv::isOfSubGroups(StringRef Name) {
@@ -187,7 +200,7 @@ Function *spirv::declare(Module &M, StringRef InOpenCL, StringRef InSPIRV,
   F = Function::Create(Type, GlobalValue::ExternalLinkage, Name, M);
   F->setCallingConv(CallingConv::SPIR_FUNC);
   F->setDoesNotThrow();
-  if (queryNamed(Name) || isPure(Name))
+  if (queryNamed(Name) || isPure(*F))
     makePure(*F);
   else
     F->setConvergent();
@@ -230,10 +243,7 @@ bool spirv::describeBuiltins(Module &M) {
     for (Instruction &I : make_early_inc_range(instructions(F)))
       Changed |= splitLoad(I);
   for (Function &F : M) {
-    if (!F.isDeclaration() ||
-        !(queryNamed(F.getName()) || isPure(F.getName())) ||
-        any_of(F.args(),
-               [](Argument &A) { return A.getType()->isPointerTy(); }))
+    if (!F.isDeclaration() || !(queryNamed(F.getName()) || isPure(F)))
       continue;
     // Clang makes every call convergent, which keeps LLVM from moving it.
     makePure(F);

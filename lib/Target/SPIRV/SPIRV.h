@@ -34,8 +34,8 @@ llvm::Value *ask(llvm::IRBuilderBase &B, Query What, unsigned Dim);
 /// What a builtin function or variable of this name tells, if it is a query.
 std::optional<Query> queryNamed(llvm::StringRef Name);
 
-/// Whether Name is a builtin whose result depends on its arguments alone.
-bool isPure(llvm::StringRef Name);
+/// Whether F is a builtin whose result depends on its arguments alone.
+bool isPure(const llvm::Function &F);
 /// Whether Name is a builtin that tells of sub-groups or works across one.
 bool isOfSubGroups(llvm::StringRef Name);
 

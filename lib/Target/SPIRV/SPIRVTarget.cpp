@@ -14,6 +14,7 @@
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
@@ -76,6 +77,16 @@ bool reaches(const Function &Kernel,
 bool cooperates(StringRef Stem) {
   return isOfSubGroups(Stem) || Stem.contains_insensitive("barrier") ||
          Stem.contains("work_group_") || Stem.contains("mem_fence");
+}
+
+/// Whether F is a builtin that only reads or writes through a pointer.
+bool isAccess(const Function &F) {
+  static const Regex Names(
+      "^(__spirv_Atomic.*|(__spirv_ocl_)?v(load|store)(a?_half)?[0-9n]*(_[rR].*"
+      ")?|"
+      "atom(ic)?_(fetch_)?(add|sub|inc|dec|min|max|and|or|xor|xchg|cmpxchg|"
+      "load|store|exchange|compare_exchange_(weak|strong))(_explicit)?)$");
+  return Names.match(stem(F.getName()));
 }
 
 class SPIRVTarget final : public Target {
@@ -141,7 +152,8 @@ class SPIRVTarget final : public Target {
           auto *F = dyn_cast<Function>(&G);
           return F && any_of(instructions(*F), hidesQuery);
         }))
-      return "it reads a linear id, or one whose dimension is not constant";
+      return "it reads a linear id, a sub-group's variable, or an id whose "
+             "dimension is not constant";
     return {};
   }
 
@@ -155,16 +167,14 @@ class SPIRVTarget final : public Target {
            !reaches(Kernel, [&](const GlobalValue &G) {
              if (!G.isDeclaration())
                return IsShared(G);
-             StringRef Stem = stem(G.getName());
              if (std::optional<Query> What = queryNamed(G.getName()))
                return !is_contained(
                    {Query::GlobalId, Query::GlobalSize, Query::GlobalOffset},
                    *What);
-             return !isPure(G.getName()) && !Stem.starts_with("atom") &&
-                    !Stem.starts_with("__spirv_Atomic") &&
-                    !Stem.contains("vload") && !Stem.contains("vstore") &&
-                    (!Stem.starts_with("llvm.") ||
-                     Stem.starts_with("llvm.spv"));
+             auto *F = dyn_cast<Function>(&G);
+             if (F && F->isIntrinsic())
+               return F->isTargetIntrinsic();
+             return !F || !(isPure(*F) || isAccess(*F));
            });
   }
 
@@ -276,7 +286,7 @@ class SPIRVTarget final : public Target {
   bool isArithmetic(const Function &Callee) const override {
     return Callee.isIntrinsic()
                ? Target::isArithmetic(Callee) && !Callee.isTargetIntrinsic()
-               : isPure(Callee.getName());
+               : isPure(Callee);
   }
 
   // SPIR-V has no integer of 128 bits.

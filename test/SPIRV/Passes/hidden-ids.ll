@@ -9,11 +9,13 @@
 ; DEFINE: %{run} = gpuidx-run --device=cpu %s -gpuidx-min-threads=1 -gpuidx-grain=4 --grid=8 --block=64 \
 ; DEFINE:   --arg=buf:i32:512 --arg=i32:0
 ; RUN: %{run} --kernel=cut && %{run} --kernel=six && %{run} --kernel=dynamic && %{run} --kernel=linear
+; RUN: %{run} --kernel=helper && %{run} --kernel=lane
 
 target triple = "spirv64-unknown-unknown"
 
 @__spirv_BuiltInGlobalInvocationId = external addrspace(1) constant <3 x i64>
 @__spirv_BuiltInLocalInvocationIndex = external addrspace(1) constant i64
+@__spirv_BuiltInSubgroupLocalInvocationId = external addrspace(1) constant i32
 
 define internal spir_func void @put(ptr addrspace(1) %out, i32 %value) alwaysinline {
   %id = load i64, ptr addrspace(1) @__spirv_BuiltInGlobalInvocationId
@@ -49,6 +51,24 @@ define spir_kernel void @linear(ptr addrspace(1) %out, i32 %dim) {
   %id = load i64, ptr addrspace(1) @__spirv_BuiltInLocalInvocationIndex
   %int = trunc i64 %id to i32
   call spir_func void @put(ptr addrspace(1) %out, i32 %int)
+  ret void
+}
+
+define internal spir_func i64 @id() noinline {
+  %id = load i64, ptr addrspace(1) @__spirv_BuiltInGlobalInvocationId
+  ret i64 %id
+}
+
+define spir_kernel void @helper(ptr addrspace(1) %out, i32 %dim) {
+  %id = call spir_func i64 @id()
+  %int = trunc i64 %id to i32
+  call spir_func void @put(ptr addrspace(1) %out, i32 %int)
+  ret void
+}
+
+define spir_kernel void @lane(ptr addrspace(1) %out, i32 %dim) !intel_reqd_sub_group_size !{i32 16} {
+  %id = load i32, ptr addrspace(1) @__spirv_BuiltInSubgroupLocalInvocationId
+  call spir_func void @put(ptr addrspace(1) %out, i32 %id)
   ret void
 }
 
