@@ -239,6 +239,9 @@ Value *ReductionGrain::acrossWarp(IRBuilderBase &B, Value *V, Value *Lane) {
 Value *ReductionGrain::throughMemory(IRBuilderBase &B, PHINode &Partial,
                                      Value *Lane, BasicBlock *Done) {
   Type *Ty = Partial.getType();
+  // A vector of odd integers does not lie in memory as an array does.
+  if (Ty->isIntegerTy())
+    Ty = B.getIntNTy(bit_ceil(std::max(Ty->getIntegerBitWidth(), 8U)));
   PHINode *Arrived = B.CreatePHI(B.getInt1Ty(), 2, "arrived");
   for (BasicBlock *From : Partial.blocks())
     Arrived->addIncoming(B.getTrue(), From);
@@ -247,7 +250,7 @@ Value *ReductionGrain::throughMemory(IRBuilderBase &B, PHINode &Partial,
         !is_contained(Original, &Block)) {
       ReplaceInstWithInst(Block.getTerminator(),
                           BranchInst::Create(Partial.getParent()));
-      Partial.addIncoming(Constant::getNullValue(Ty), &Block);
+      Partial.addIncoming(Constant::getNullValue(Partial.getType()), &Block);
       Arrived->addIncoming(B.getFalse(), &Block);
     }
   auto *Array = ArrayType::get(Ty, Merges ? *max_element(BlockSizes)
@@ -260,7 +263,7 @@ Value *ReductionGrain::throughMemory(IRBuilderBase &B, PHINode &Partial,
   Partials->setAlignment(Align(Run * F.getDataLayout().getTypeAllocSize(Ty)));
   Value *Own =
       B.CreateInBoundsGEP(Ty, Partials, T.readWide(B, {Builtin::ThreadId, 0}));
-  B.CreateStore(&Partial, Own);
+  B.CreateStore(B.CreateZExt(&Partial, Ty), Own);
   T.barrier(B);
   BasicBlock *Gather = BasicBlock::Create(F.getContext(), "gather", &F);
   B.CreateCondBr(B.CreateAnd(Arrived, B.CreateIsNull(Lane)), Gather, Done);
@@ -271,7 +274,8 @@ Value *ReductionGrain::throughMemory(IRBuilderBase &B, PHINode &Partial,
         FixedVectorType::get(Ty, Run), B.CreateConstInBoundsGEP1_64(Ty, Own, N),
         Partials->getAlign());
     for (unsigned Part = 0; Part < Run; ++Part)
-      Values.push_back(B.CreateExtractElement(Vector, Part));
+      Values.push_back(B.CreateTrunc(B.CreateExtractElement(Vector, Part),
+                                     Partial.getType()));
   }
   return combine(B, Values, ShuffleOrder);
 }

@@ -81,6 +81,11 @@ void gpuidx::applyRequiredSize(const Function &Kernel, LaunchLimits &Limits) {
   const MDNode *Required = Kernel.getMetadata("reqd_work_group_size");
   if (!Required || Required->getNumOperands() != 3)
     return;
+  // A kernel's body, which Clang makes a function with the same metadata, may
+  // be called by a kernel with another size.
+  if (!Target::of(*Kernel.getParent())->isKernel(Kernel) ||
+      any_of(Kernel.users(), IsaPred<CallBase>))
+    return;
   for (unsigned Dim = 0; Dim < 3; ++Dim)
     if (auto *Size =
             mdconst::dyn_extract<ConstantInt>(Required->getOperand(Dim)))
