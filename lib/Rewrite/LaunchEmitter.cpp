@@ -53,9 +53,13 @@ Value *LaunchEmitter::loadArgument(IRBuilderBase &B, const plan::Node &N) {
   }
   SmallVector<unsigned> Path;
   Type *Part = Whole->getType();
-  for (APInt Offset(64, N.Immediate); Part->isAggregateType();)
+  APInt Offset(64, N.Immediate);
+  while (Part->isAggregateType())
     Path.push_back(DL.getGEPIndexForOffset(Part, Offset)->getZExtValue());
-  return Path.empty() ? Whole : B.CreateExtractValue(Whole, Path);
+  Value *Field = Path.empty() ? Whole : B.CreateExtractValue(Whole, Path);
+  return Part->isVectorTy()
+             ? B.CreateExtractElement(Field, Offset.getZExtValue() * 8 / N.Bits)
+             : Field;
 }
 
 Value *LaunchEmitter::compute(IRBuilderBase &B, NodeId Id,
