@@ -297,8 +297,22 @@ Value *LinearEmitter::emitWide(IRBuilderBase &B, const Polynomial &Form) {
       Rest = Without;
     }
   }
+  // An id may have more than 31 bits. It is as cheap whole, so it gets no test.
+  auto MayBeLarge = [&](Variable Id) {
+    size_t Mark = Analysis.guard().mark();
+    return Analysis.program().limits().largest(Analysis.atom(Id).Which) >
+               Unsigned31.Hi &&
+           !Analysis.attempt([&] {
+             return IsSmall(Polynomial::variable(Id)) &&
+                    Analysis.guard().mark() == Mark;
+           });
+  };
   for (Variable V : Rest.atoms()) {
     const Atom &A = Analysis.atom(V);
+    if (A.What == Atom::Id && MayBeLarge(V)) {
+      Add(Analysis.program().target().readWide(B, A.Which), Rest.cofactor(V));
+      continue;
+    }
     Add(A.What != Atom::Opaque || IsSmall(Polynomial::variable(V))
             ? Extended(atomValue(B, V))
             : B.CreateIntCast(A.V, B.getInt64Ty(), A.Signed),
