@@ -65,7 +65,7 @@ bool spirv::separateJoins(Function &Kernel) {
       return With && With->What == Cooperation::Barrier;
     });
   };
-  SmallVector<BasicBlock *> Joins;
+  SmallSetVector<BasicBlock *, 4> Joins;
   for (BasicBlock *Join : depth_first(&Kernel)) {
     if (!Join->hasNPredecessorsOrMore(2) || Loops.isLoopHeader(Join))
       continue;
@@ -76,8 +76,17 @@ bool spirv::separateJoins(Function &Kernel) {
         any_of(depth_first(Above[Join]), [&](DomTreeNode *Node) {
           return Loops.isLoopHeader(Node->getBlock());
         }))
-      Joins.push_back(Join);
+      Joins.insert(Join);
   }
+  // Its compiler may also crash on a tail that only whole blocks enter.
+  for (Loop *L : Loops)
+    if (BasicBlock *Before = L->getLoopPreheader(), *After = L->getExitBlock();
+        Before && After && isa<ReturnInst>(After->front()) &&
+        getSPIRVTarget().hasWholeBlocks(Kernel) &&
+        getBooleanLoopAttribute(L, "llvm.loop.unroll.disable") &&
+        !Below.dominates(Before, &Kernel.front()) &&
+        none_of(L->blocks(), Waits))
+      Joins.insert(Before);
   for (BasicBlock *Join : Joins) {
     BasicBlock *Rest =
         Join->splitBasicBlock(Join->getFirstNonPHIIt(), "joined");
