@@ -10,20 +10,22 @@ from .cases import target_of
 from .toolchain import Toolchain, is_ours
 
 # A smaller difference between two times is not listed as a loss.
-NOISE, CPU_NOISE = 0.02, 0.05
+NOISE, CPU_NOISE, CPU_FLOOR = 0.02, 0.05, 1e-6
 NO_HARDWARE = (
     "**No time has been measured on a GPU.** The CUDA and HIP devices have met only stand-in\n"
     "libraries, built against the vendors' headers."
 )
 
 
-def losses(rows: list[results.Row], noise: float, peers: tuple[str, ...] = ()) -> tables.Table:
+def losses(
+    rows: list[results.Row], noise: float, peers: tuple[str, ...] = (), floor: float = 0
+) -> tables.Table:
     """Where one of our modes is slower than stock, or the best of them than a peer."""
     table = [["case", "ours", "loses to", "takes longer by"]]
     for row in rows:
         pairs = [(ours, "stock") for ours in row["columns"] if is_ours(ours)]
         for ours, other in pairs + [("planned", peer) for peer in peers]:
-            if (share := results.slower(row, ours, other)) > noise:
+            if (share := results.slower(row, ours, other, floor)) > noise:
                 table.append([row["case"], ours, other, f"{share:.0%}"])
     return table
 
@@ -63,7 +65,7 @@ def cpu_section(path: Path) -> list[str]:
     if not results.is_of_cpu(times):
         raise BenchError(f"{path}: expected the times of a CPU")
     rows, cores = times["rows"], times["card"]["multiprocessors"]
-    lost = losses(rows, CPU_NOISE)
+    lost = losses(rows, CPU_NOISE, floor=CPU_FLOOR)
     loss = f"one of our columns takes over {CPU_NOISE:.0%} longer than stock"
     return [
         f"These are CPU times, through {times['driver']}, from {cores} cores of {times['device']}, "

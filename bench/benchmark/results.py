@@ -85,10 +85,10 @@ def skips(rows: Iterable[Row]) -> list[str]:
     return [f"{row['case']} was skipped: {row['skipped'].rstrip('.')}." for row in skipped]
 
 
-def slower(row: Row, column: str, other: str = "stock") -> float:
-    """The share by which `column` takes longer; 0 if either has no time."""
+def slower(row: Row, column: str, other: str = "stock", noise: float = 0) -> float:
+    """The share by which `column` takes longer; 0 without a time, or within `noise` seconds."""
     ours, theirs = figure(row, column, "seconds"), figure(row, other, "seconds")
-    return ours / theirs - 1 if ours and theirs else 0
+    return ours / theirs - 1 if ours and theirs and abs(ours - theirs) > noise else 0
 
 
 def gain(rows: Iterable[Row], column: str, key: str) -> float | None:

@@ -79,7 +79,7 @@ def cpu_verdicts(rows: list[Row], limits: dict[str, Any]) -> Iterator[Verdict]:
             losses = [
                 f"{row['case']} by {slower(row, column):.0%}"
                 for row in rows
-                if slower(row, column) > limits["slower"]
+                if slower(row, column, noise=limits.get("noise", 0)) > limits["slower"]
             ]
             names = ", ".join(losses) or "none"
             yield not losses, f"{column}, over {limits['slower']:.0%} slower than stock: {names}"

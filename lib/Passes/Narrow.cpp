@@ -18,6 +18,7 @@
 #include "gpuidx/Rewrite/LaunchEmitter.h"
 #include "gpuidx/Rewrite/Marks.h"
 #include "gpuidx/Rewrite/Registers.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
 
@@ -93,6 +94,22 @@ static void shareStackSlots(BranchInst *Branch) {
     }
 }
 
+/// Adds that each hidden argument which Conditions depend on is zero.
+static void requireNoHidden(SmallVectorImpl<Guard::Condition> &Conditions,
+                            const LaunchProgram &Program) {
+  SmallSetVector<NodeId, 16> Parts;
+  for (const Guard::Condition &C : Conditions)
+    Parts.insert(C.Value);
+  for (size_t N = 0; N < Parts.size(); ++N) {
+    NodeId Id = Parts[N];
+    if (Program[Id].Op == Opcode::Argument &&
+        Program[Id].A == LaunchProgram::HiddenParameter)
+      Conditions.push_back({Id, {0, 0}});
+    for (NodeId Operand : Program.operands(Id))
+      Parts.insert(Operand);
+  }
+}
+
 static void install(Version &V) {
   Function &F = V.engine().Original;
   if (V.G.conditions().empty()) {
@@ -118,6 +135,8 @@ static void install(Version &V) {
   Branch->setMetadata(LLVMContext::MD_prof,
                       MDBuilder(F.getContext()).createLikelyBranchWeights());
   SmallVector<Guard::Condition> Conditions = V.G.conditions();
+  if (!V.target().allowsHiddenRanges())
+    requireNoHidden(Conditions, V.program());
   size_t First = chooseFirstTest(Conditions, V.program());
   if (First < Conditions.size()) {
     auto *Second = cast<BranchInst>(Branch->clone());

@@ -183,6 +183,8 @@ public:
   virtual std::optional<uint64_t> hiddenArgument(const llvm::Value &V) const {
     return std::nullopt;
   }
+  /// Whether a guard can rely on a test of their range, and not just for zero.
+  virtual bool allowsHiddenRanges() const { return true; }
   /// Reads one of those.
   virtual llvm::Value *readHidden(llvm::IRBuilderBase &B, uint64_t Offset,
                                   unsigned Bits) const {

@@ -230,6 +230,10 @@ class SPIRVTarget final : public Target {
     return std::nullopt;
   }
 
+  // In a small grid PoCL 7.1 takes any offset to be below 65536, and would fold
+  // the test away.
+  bool allowsHiddenRanges() const override { return false; }
+
   Value *readHidden(IRBuilderBase &B, uint64_t Offset,
                     unsigned) const override {
     return ask(B, Query::GlobalOffset, Offset / 8);
@@ -327,6 +331,8 @@ class SPIRVTarget final : public Target {
     // Intel's compiler has no short way.
     Costs.WideDivision = Costs.WideDivisionOfSmall = 80;
     Costs.FlattensBranches = true;
+    // A CPU takes one test out of its loop, but not a second behind it.
+    Costs.GuardBranch = 6;
     return Costs;
   }
 

@@ -14,7 +14,7 @@ target triple = "spir64-unknown-unknown"
 @__spirv_BuiltInGlobalInvocationId = external addrspace(1) constant <3 x i64>, align 32
 @__spirv_BuiltInGlobalOffset = external addrspace(1) constant <3 x i64>, align 32
 
-; The guard covers the offset, which the id includes.
+; The id includes the offset, which the guard wants to be zero.
 ; CHECK-LABEL: define {{.*}} @called(
 ; CHECK: guard:
 ; CHECK-DAG: @_Z25__spirv_BuiltInGlobalSizei(i32 0)
@@ -22,6 +22,9 @@ target triple = "spir64-unknown-unknown"
 ; CHECK: narrow:
 ; REDEFINE: %{kernel} = called
 ; RUN: %{all}
+; PoCL believes that a small grid's offset is small too.
+; RUN: %if opencl && llvm-spirv %{ gpuidx-run %s --kernel=called --device=opencl --no-timing --grid=3 \
+; RUN:   --block=64 --offset=4294967296 --arg=buf:i64:200 --arg=i64:7 --arg=i64:5 --arg=i64:1000 %}
 define spir_kernel void @called(ptr addrspace(1) %out, i64 %a, i64 %b, i64 %c) {
   %i = call spir_func i64 @_Z33__spirv_BuiltInGlobalInvocationIdi(i32 0)
   %offset = call spir_func i64 @_Z27__spirv_BuiltInGlobalOffseti(i32 0)
