@@ -62,6 +62,9 @@ static void preparePrintf(Module &M) {
   IRBuilder<>(BasicBlock::Create(M.getContext(), "", Last)).CreateRetVoid();
 }
 
+/// By their numbers in SPIR-V.
+static constexpr std::array Roundings = {"_rte", "_rtz", "_rtp", "_rtn"};
+
 /// It passes over the "_sat_rte" of `__spirv_ConvertFToS_Rint_sat_rte`, but
 /// obeys decorations.
 static void prepareConversions(Module &M) {
@@ -75,8 +78,7 @@ static void prepareConversions(Module &M) {
       continue;
     SmallVector<Metadata *> List = {
         MDNode::get(B.getContext(), Word(Saturated))};
-    for (auto [Mode, Suffix] :
-         enumerate(std::array{"_rte", "_rtz", "_rtp", "_rtn"}))
+    for (auto [Mode, Suffix] : enumerate(Roundings))
       if (Stem.ends_with(Suffix))
         List.push_back(
             MDNode::get(B.getContext(), {Word(Rounding), Word(Mode)}));
@@ -85,6 +87,47 @@ static void prepareConversions(Module &M) {
         Call->setMetadata("spirv.Decorations",
                           MDNode::get(B.getContext(), List));
   }
+}
+
+/// It does not know `__spirv_ocl_vloadn_Rint4`, and writes the rounding mode of
+/// `__spirv_ocl_vstore_halfn_r` as an id. OpenCL C has the last argument of
+/// each in its name: `vload4`, `vstore_half4_rtz`.
+static void prepareVectorAccess(CallInst &Call) {
+  StringRef Stem = spirv::calledStem(Call);
+  if (!Stem.starts_with("__spirv_ocl_v") || Call.arg_size() < 3)
+    return;
+  StringRef Parameters = Call.getCalledOperand()->getName().split(Stem).second;
+  Stem = Stem.split("_ocl_").second.split("_R").first;
+  SmallVector<Value *> Arguments(Call.args());
+  auto *Last = dyn_cast<ConstantInt>(Arguments.pop_back_val());
+  bool Rounds = Stem.starts_with("vstore") && Stem.consume_back("_r");
+  if (!Last ||
+      (Rounds ? Last->uge(Roundings.size()) : !Stem.starts_with("vload")))
+    return;
+  std::string Name = Stem.rtrim('n').str();
+  if (auto *Vector =
+          dyn_cast<FixedVectorType>((Rounds ? Arguments[0] : &Call)->getType()))
+    Name += utostr(Vector->getNumElements());
+  if (Rounds)
+    Name += Roundings[Last->getZExtValue()];
+  IRBuilder<> B(&Call);
+  Call.replaceAllUsesWith(spirv::callBuiltin(
+      B, Call.getType(),
+      "_Z" + Twine(Name.size()) + Name + Parameters.drop_back(), Arguments));
+  Call.eraseFromParent();
+}
+
+/// Of what may follow an image's coordinate and texel, such as gradients or the
+/// texel's sign, it gets only a sample's level of detail right.
+static bool losesImageOperands(const CallInst &Call) {
+  constexpr unsigned LevelOfDetail = 2;
+  StringRef Stem = spirv::calledStem(Call);
+  unsigned Mask = Stem.starts_with("__spirv_ImageWrite") ? 3 : 2;
+  if (!Stem.starts_with("__spirv_Image") || Call.arg_size() <= Mask)
+    return false;
+  auto *Which = dyn_cast<ConstantInt>(Call.getArgOperand(Mask));
+  return !Stem.starts_with("__spirv_ImageSampleExplicitLod") || !Which ||
+         !Which->equalsInt(LevelOfDetail);
 }
 
 static std::unique_ptr<TargetMachine> createBackEnd(unsigned Minor) {
@@ -153,6 +196,13 @@ Expected<std::string> spirv::runWriter(Module &M, const Allowance &Allowed) {
   std::call_once(Once, registerPasses);
   preparePrintf(M);
   prepareConversions(M);
+  for (Function &F : M)
+    for (Instruction &I : make_early_inc_range(instructions(F)))
+      if (auto *Call = dyn_cast<CallInst>(&I)) {
+        if (losesImageOperands(*Call))
+          return inexpressible(I);
+        prepareVectorAccess(*Call);
+      }
   ScratchFile Out, Log;
   if (Error E = Out.create("spv"))
     return E;

@@ -275,8 +275,7 @@ static std::set<std::string> facts(const Module &M) {
     std::string Name = G.getName().str();
     auto *F = dyn_cast<Function>(&G);
     if (G.isDeclaration()) {
-      // A writer takes a builtin that it does not know for a function of the
-      // user's, and may pass over a rounding mode in its name.
+      // A writer may pass over a rounding mode in a builtin's name.
       if (!G.use_empty() && !(F && F->isIntrinsic()))
         Facts.insert("the use of " + stem(Name).str());
     } else if (F && F->getCallingConv() == CallingConv::SPIR_KERNEL) {
@@ -309,6 +308,11 @@ static Error checkResult(const Module &M, const std::set<std::string> &Facts,
     if (!Before.Capabilities.count(Name) &&
         !is_contained(UniversalCapabilities, Name))
       return Differs("need the capability " + Name);
+  // A writer takes a builtin that it does not know for a function of the
+  // user's.
+  for (const std::string &Name : After->Imports)
+    if (!Before.Imports.count(Name))
+      return Differs("need the function " + stem(Name));
   for (const auto &[Name, Modes] : Before.Modes) {
     if (!After->Modes.contains(Name))
       return Differs("lose the kernel " + Name);

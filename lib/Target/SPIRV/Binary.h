@@ -4,6 +4,7 @@
 #define GPUIDX_LIB_TARGET_SPIRV_BINARY_H
 
 #include "llvm/ADT/StringMap.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/MemoryBufferRef.h"
@@ -31,6 +32,8 @@ struct Allowance {
 /// What the translator tells of a binary, beyond the IR that it makes of it.
 struct Summary : Allowance {
   std::set<std::string> Capabilities, Decorations;
+  /// The functions that a driver must supply.
+  std::set<std::string> Imports;
   bool IsPhysical = false, Has64BitAddresses = false;
   /// For each kernel, its modes: a number, and then that mode's operands.
   llvm::StringMap<std::set<std::vector<unsigned>>> Modes;
@@ -40,7 +43,7 @@ struct Summary : Allowance {
 /// @{
 
 llvm::Expected<std::string> findTranslator(const llvm::Module &M);
-/// Without Decorations and Modes. This much can be had of any binary.
+/// Without Decorations, Imports and Modes. This much can be had of any binary.
 llvm::Expected<Summary> summarizeHead(const llvm::Module &M,
                                       llvm::StringRef Binary);
 llvm::Expected<Summary> summarize(const llvm::Module &M,
@@ -60,6 +63,10 @@ llvm::Expected<std::string> write(llvm::Module &M);
 
 /// Leaves only what the writers are known to get right.
 llvm::Error legalize(llvm::Module &M);
+/// The writers take builtins in either spelling, in any mixture.
+llvm::Value *callBuiltin(llvm::IRBuilderBase &B, llvm::Type *Result,
+                         const llvm::Twine &Name,
+                         llvm::ArrayRef<llvm::Value *> Arguments);
 /// What can stand for I, computed before it; null if I is to stay.
 llvm::Value *expand(llvm::Instruction &I);
 /// Leaves only integers of 8, 16, 32 and 64 bits, and logic on Booleans.

@@ -15,8 +15,7 @@ using namespace llvm::PatternMatch;
 using namespace gpuidx;
 using namespace gpuidx::spirv;
 
-/// The writers take builtins in either spelling, in any mixture.
-static Value *callBuiltin(IRBuilderBase &B, Type *Result, const Twine &Name,
+Value *spirv::callBuiltin(IRBuilderBase &B, Type *Result, const Twine &Name,
                           ArrayRef<Value *> Arguments) {
   SmallVector<Type *> Types;
   for (Value *Argument : Arguments)
@@ -276,6 +275,26 @@ static Value *spreadExponent(IRBuilderBase &B, CallInst &I) {
       {I.getArgOperand(0), B.CreateVectorSplat(Lanes, I.getArgOperand(1))});
 }
 
+/// The back end would take these for functions that the driver supplies.
+static Value *expandUnknown(IRBuilderBase &B, CallInst &I) {
+  StringRef Stem = calledStem(I);
+  if (Stem == "__spirv_BitCount" && I.arg_size() == 1 &&
+      I.getType()->isIntOrIntVectorTy() &&
+      I.getType() == I.getArgOperand(0)->getType())
+    return B.CreateUnaryIntrinsic(Intrinsic::ctpop, I.getArgOperand(0));
+  bool Up = Stem == "__spirv_AtomicIIncrement";
+  if ((!Up && Stem != "__spirv_AtomicIDecrement") ||
+      !I.getType()->isIntegerTy())
+    return nullptr;
+  SmallVector<Value *> Arguments(I.args());
+  Arguments.push_back(ConstantInt::getSigned(I.getType(), Up ? 1 : -1));
+  return callBuiltin(B, I.getType(),
+                     "_Z18__spirv_AtomicIAdd" +
+                         I.getCalledOperand()->getName().split(Stem).second +
+                         (I.getType()->isIntegerTy(64) ? "l" : "i"),
+                     Arguments);
+}
+
 /// The back end would write a plain load or store.
 static Value *expandAtomicAccess(IRBuilderBase &B, Instruction &I) {
   Type *T = getLoadStoreType(&I);
@@ -322,7 +341,8 @@ Value *spirv::expand(Instruction &I) {
   if (auto *Call = dyn_cast<IntrinsicInst>(&I))
     return expandIntrinsic(B, *Call);
   if (auto *Call = dyn_cast<CallInst>(&I))
-    for (auto *Expand : {expandConversion, expandVote, spreadExponent})
+    for (auto *Expand :
+         {expandConversion, expandVote, spreadExponent, expandUnknown})
       if (Value *New = Expand(B, *Call))
         return New;
   return nullptr;

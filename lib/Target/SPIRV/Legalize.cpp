@@ -17,6 +17,7 @@
 #include "llvm/IR/ReplaceConstant.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Transforms/Scalar/Scalarizer.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/LowerSwitch.h"
@@ -35,6 +36,14 @@ Error spirv::inexpressible(const Instruction &I) {
 
 static bool isVectorLength(unsigned Lanes) {
   return is_contained({2U, 3U, 4U, 8U, 16U}, Lanes);
+}
+
+static bool hasOddVector(const Instruction &I) {
+  auto IsOdd = [](const Value *V) {
+    auto *T = dyn_cast<FixedVectorType>(V->getType());
+    return T && !isVectorLength(T->getNumElements());
+  };
+  return IsOdd(&I) || any_of(I.operand_values(), IsOdd);
 }
 
 /// SPIR-V has no `freeze`, so nothing that it guards may be poison.
@@ -87,6 +96,17 @@ static void legalizeInstructions(Function &F) {
   }
   RecursivelyDeleteTriviallyDeadInstructionsPermissive(Unused);
   for_each(instructions(F), adjust);
+}
+
+/// LLVM reads the low half of a `long3`'s lane from a vector of six.
+static void legalizeVectors(Function &F) {
+  if (none_of(instructions(F), hasOddVector))
+    return;
+  FunctionAnalysisManager Analyses;
+  PassBuilder().registerFunctionAnalyses(Analyses);
+  ScalarizerPass Scalarizer;
+  Scalarizer.setScalarizeLoadStore(true);
+  Scalarizer.run(F, Analyses);
 }
 
 /// Variables must come first, and a block after those that dominate it.
@@ -184,13 +204,12 @@ Error spirv::legalize(Module &M) {
     if (F.getCallingConv() == CallingConv::Fast)
       F.setCallingConv(CallingConv::SPIR_FUNC);
     legalizeBlocks(F);
+    legalizeVectors(F);
     legalizeInstructions(F);
     if (Error E = legalizeIntegers(F))
       return E;
     for (Instruction &I : instructions(F))
-      if (auto *T = dyn_cast<FixedVectorType>(I.getType());
-          (T && !isVectorLength(T->getNumElements())) ||
-          (isa<LoadInst, StoreInst>(I) && I.isAtomic()))
+      if (hasOddVector(I) || (isa<LoadInst, StoreInst>(I) && I.isAtomic()))
         return inexpressible(I);
     statePointees(F);
   }

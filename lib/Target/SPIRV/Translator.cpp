@@ -72,7 +72,7 @@ Expected<Summary> spirv::summarize(const Module &M, StringRef Binary) {
   Expected<Assembled> Listing = run(M, {"--to-text"}, Binary);
   if (!Listing)
     return Listing.takeError();
-  StringMap<StringRef> Kernels;
+  StringMap<StringRef> Kernels, Imported;
   StringSet<> Functions;
   for (StringRef Line : split(Listing->Code, '\n')) {
     SmallVector<StringRef> Words;
@@ -85,6 +85,8 @@ Expected<Summary> spirv::summarize(const Module &M, StringRef Binary) {
       Result->Modes.try_emplace(Name);
     } else if (Words[1] == "Function") {
       Functions.insert(Words[3]);
+      if (StringRef Name = Imported.lookup(Words[3]); !Name.empty())
+        Result->Imports.emplace(Name);
     } else if (Words[1] == "ExecutionMode") {
       std::vector<unsigned> Mode;
       for (StringRef Word : drop_begin(Words, 3))
@@ -92,6 +94,8 @@ Expected<Summary> spirv::summarize(const Module &M, StringRef Binary) {
       Result->Modes[Kernels.lookup(Words[2])].insert(Mode);
     } else if (Words[1] == "Decorate" || Words[1] == "DecorateId") {
       Result->Decorations.emplace(Words[3]);
+      if (Words.back() == "Import")
+        Imported[Words[2]] = Line.split('"').second.rsplit('"').first;
     } else if (Words[1] == "ExecutionModeId" || Words[1] == "MemberDecorate") {
       Result->Decorations.emplace(Words[1]);
     }
