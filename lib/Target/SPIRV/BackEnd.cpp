@@ -94,27 +94,47 @@ static void prepareConversions(Module &M) {
 /// each in its name: `vload4`, `vstore_half4_rtz`.
 static void prepareVectorAccess(CallInst &Call) {
   StringRef Stem = spirv::calledStem(Call);
-  if (!Stem.starts_with("__spirv_ocl_v") || Call.arg_size() < 3)
+  if (Stem.empty() || Call.arg_empty())
     return;
   StringRef Parameters = Call.getCalledOperand()->getName().split(Stem).second;
-  Stem = Stem.split("_ocl_").second.split("_R").first;
-  SmallVector<Value *> Arguments(Call.args());
-  auto *Last = dyn_cast<ConstantInt>(Arguments.pop_back_val());
-  bool Rounds = Stem.starts_with("vstore") && Stem.consume_back("_r");
-  if (!Last ||
-      (Rounds ? Last->uge(Roundings.size()) : !Stem.starts_with("vload")))
+  bool Loads = Stem.starts_with("__spirv_ocl_vload");
+  if (!Loads &&
+      !(Stem.starts_with("__spirv_ocl_vstore") && Stem.consume_back("_r")))
     return;
-  std::string Name = Stem.rtrim('n').str();
+  SmallVector<Value *> Arguments(Call.args());
+  std::string Name =
+      Stem.split("_ocl_").second.split("_R").first.rtrim('n').str();
   if (auto *Vector =
-          dyn_cast<FixedVectorType>((Rounds ? Arguments[0] : &Call)->getType()))
+          dyn_cast<FixedVectorType>((Loads ? &Call : Arguments[0])->getType()))
     Name += utostr(Vector->getNumElements());
-  if (Rounds)
-    Name += Roundings[Last->getZExtValue()];
+  if (!Loads) {
+    auto *Mode = dyn_cast<ConstantInt>(Arguments.back());
+    if (!Mode || Mode->uge(Roundings.size()))
+      return;
+    Name += Roundings[Mode->getZExtValue()];
+  }
+  if (Arguments.size() > 2) {
+    Arguments.pop_back();
+    Parameters.consume_back("i");
+  }
   IRBuilder<> B(&Call);
   Call.replaceAllUsesWith(spirv::callBuiltin(
-      B, Call.getType(),
-      "_Z" + Twine(Name.size()) + Name + Parameters.drop_back(), Arguments));
+      B, Call.getType(), "_Z" + Twine(Name.size()) + Name + Parameters,
+      Arguments));
   Call.eraseFromParent();
+}
+
+/// It writes `vloada_half3` as `vload_half3`, whose steps are of three halves.
+static void prepareAlignedLoad(CallInst &Call) {
+  if (!is_contained({"vloada_half3", "__spirv_ocl_vloada_halfn_Rfloat3"},
+                    spirv::calledStem(Call)) ||
+      Call.arg_size() < 2)
+    return;
+  IRBuilder<> B(&Call);
+  Value *Steps = Call.getArgOperand(0);
+  Call.setArgOperand(1, B.CreateGEP(B.getHalfTy(), Call.getArgOperand(1),
+                                    B.CreateShl(Steps, 2)));
+  Call.setArgOperand(0, Constant::getNullValue(Steps->getType()));
 }
 
 /// Of what may follow an image's coordinate and texel, such as gradients or the
@@ -201,6 +221,7 @@ Expected<std::string> spirv::runWriter(Module &M, const Allowance &Allowed) {
       if (auto *Call = dyn_cast<CallInst>(&I)) {
         if (losesImageOperands(*Call))
           return inexpressible(I);
+        prepareAlignedLoad(*Call);
         prepareVectorAccess(*Call);
       }
   ScratchFile Out, Log;

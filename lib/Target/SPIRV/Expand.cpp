@@ -212,18 +212,20 @@ static Value *expandIntrinsic(IRBuilderBase &B, IntrinsicInst &I) {
   }
 }
 
-/// OpenCL's `convert_short_sat` and the like, of an integer. The back end gets
-/// the operand's sign wrong, and converts between equal widths.
+/// OpenCL's `convert_short_sat` and the like. The back end gets
+/// an integer's sign wrong, and converts between equal widths.
 static Value *expandConversion(IRBuilderBase &B, CallInst &I) {
   StringRef Stem = calledStem(I);
-  if (!Stem.consume_front("convert_") || I.arg_size() != 1 ||
-      !I.getType()->isIntOrIntVectorTy() ||
-      !I.getArgOperand(0)->getType()->isIntOrIntVectorTy())
+  if (!Stem.consume_front("convert_") || I.arg_size() != 1)
+    return nullptr;
+  Value *X = I.getArgOperand(0);
+  if (I.getType()->isFPOrFPVectorTy() && I.getType() == X->getType())
+    return X;
+  if (!I.getType()->isIntOrIntVectorTy() || !X->getType()->isIntOrIntVectorTy())
     return nullptr;
   bool ToSigned = !Stem.starts_with("u"),
        Signed =
            StringRef("acsil").contains(I.getCalledOperand()->getName().back());
-  Value *X = I.getArgOperand(0);
   if (!Stem.contains("_sat"))
     return B.CreateIntCast(X, I.getType(), Signed);
   Type *T = X->getType();

@@ -13,7 +13,7 @@
 // RUN:   | FileCheck %s --check-prefix=SAME
 
 // CHECK-DAG: vloadn {{.*}} 3
-// CHECK-DAG: vloada_halfn {{.*}} 3
+// CHECK-DAG: vload_halfn {{.*}} 2
 // CHECK-DAG: vstore_half_r {{.*}} RTP
 // CHECK-DAG: vstorea_halfn_r {{.*}} RTN
 // SAME: 2 kernels agree
@@ -22,7 +22,7 @@
 kernel void halves(global ulong *out, global const ulong *in) {
   global ulong *o = out + 16 * get_global_id(0);
   global const ulong *x = in + 16 * get_global_id(0);
-  float4 f = convert_float4(as_short4(x[0])) / 8;
+  float4 f = convert_float4(convert_float4(as_short4(x[0])) / 8);
   vstore_half_rtp(f.x, 1, (global half *)o);
   vstore_half2_rte(f.xy, 1, (global half *)(o + 1));
   vstore_half4_rtz(f, 1, (global half *)(o + 2));
