@@ -185,6 +185,12 @@ double Estimator::of(Instruction &I) {
     return Branch->isConditional();
   if (isa<LoadInst>(I) && isLaunchValue(&I))
     return 0;
+  // Outside loops a CPU makes gathers, which unrolling a window would multiply.
+  constexpr double Gather = 6;
+  if (isa<LoadInst>(I) && !I.getType()->isVectorTy() &&
+      Program.target().costs().FlattensBranches && bufferOf(I) &&
+      !LI.getLoopFor(I.getParent()))
+    return Gather;
   if (auto *Call = dyn_cast<CallInst>(&I))
     if (double Library = Program.target().costOfCall(*Call))
       return Library;

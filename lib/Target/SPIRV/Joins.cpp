@@ -1,4 +1,4 @@
-//===- Joins.cpp - Loops that only some threads reach ---------------------===//
+//===- Joins.cpp - What PoCL gets wrong where paths join ------------------===//
 //
 //   if (uniform) goto tail;
 //   if (divergent) goto tail;
@@ -10,6 +10,9 @@
 // the threads that came the way of the first. A grain's tail has this shape. A
 // test that always passes, but looks divergent, keeps PoCL from that.
 //
+// SPIR-V has no poison, only undef. PoCL's LLVM 19 can lose a select of a value
+// that is computed from a phi with undef, as an unrolled window's sum is.
+//
 //===----------------------------------------------------------------------===//
 
 #include "SPIRV.h"
@@ -17,9 +20,22 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/PostDominators.h"
+#include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
 using namespace gpuidx;
+
+bool spirv::defineJoinedValues(Function &Kernel) {
+  bool Changed = false;
+  for (Instruction &I : instructions(Kernel))
+    for (Use &U : I.operands())
+      if (isa<PHINode, SelectInst>(I) && isa<UndefValue>(U) &&
+          !U->getType()->isTargetExtTy()) {
+        U.set(Constant::getNullValue(U->getType()));
+        Changed = true;
+      }
+  return Changed;
+}
 
 /// False only if all threads of a block surely agree on V.
 static bool mayDiverge(const Value &V) {

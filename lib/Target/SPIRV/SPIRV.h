@@ -50,6 +50,8 @@ llvm::CallInst *call(llvm::IRBuilderBase &B, llvm::Function *Builtin,
 /// Tells LLVM which of M's builtins are pure, and loads no ids as vectors.
 bool describeBuiltins(llvm::Module &M);
 
+/// Puts zero for each undefined value that a phi or a select may take.
+bool defineJoinedValues(llvm::Function &Kernel);
 /// Keeps PoCL from running in step a loop that only some threads reach.
 bool separateJoins(llvm::Function &Kernel);
 

@@ -39,13 +39,15 @@ struct DescribeBuiltinsPass : PassInfoMixin<DescribeBuiltinsPass> {
   }
 };
 
-struct SeparateJoinsPass : PassInfoMixin<SeparateJoinsPass> {
+struct AvoidDriverFaultsPass : PassInfoMixin<AvoidDriverFaultsPass> {
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
     bool Changed = false;
     for (Function &F : M)
       if (Target::of(M) == &getSPIRVTarget() && !F.isDeclaration() &&
-          (F.hasFnAttribute(PlainGrid) || F.hasFnAttribute(GuardedAttribute)))
+          (F.hasFnAttribute(PlainGrid) || F.hasFnAttribute(GuardedAttribute))) {
+        Changed |= defineJoinedValues(F);
         Changed |= separateJoins(F);
+      }
     return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
   }
 };
@@ -108,7 +110,7 @@ class SPIRVTarget final : public Target {
         });
     PB.registerOptimizerLastEPCallback(
         [](ModulePassManager &MPM, OptimizationLevel, auto...) {
-          MPM.addPass(SeparateJoinsPass());
+          MPM.addPass(AvoidDriverFaultsPass());
         });
   }
 
