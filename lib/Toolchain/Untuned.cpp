@@ -6,6 +6,7 @@
 
 #include "gpuidx/Compat.h"
 #include "gpuidx/Toolchain/Toolchain.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/TargetTransformInfoImpl.h"
 #include "llvm/IR/PassInstrumentation.h"
@@ -32,9 +33,16 @@ public:
 
 } // namespace
 
+static bool accessesMemory(const Loop &L) {
+  return any_of(L.blocks(), [](const BasicBlock *Block) {
+    return any_of(*Block, IsaPred<LoadInst, StoreInst>);
+  });
+}
+
 void Toolchain::leaveTuningToVendor(const Module &M,
                                     FunctionAnalysisManager &Analyses,
-                                    PassInstrumentationCallbacks &Callbacks) {
+                                    PassInstrumentationCallbacks &Callbacks,
+                                    bool ShapeLoops) {
   Analyses.registerPass([] {
     return TargetIRAnalysis([](const Function &F) {
       return TargetTransformInfo(compat::makeTTI<GPUCosts>(F.getDataLayout()));
@@ -46,15 +54,17 @@ void Toolchain::leaveTuningToVendor(const Module &M,
   Library.disableAllFunctions();
   Analyses.registerPass([&] { return TargetLibraryAnalysis(Library); });
 
-  Callbacks.registerShouldRunOptionalPassCallback(
-      [](StringRef Pass, const Any &) {
-        return !is_contained(
-            {// Lanes are scalar, and a vector hides its divisions from us.
-             "LoopVectorizePass", "SLPVectorizerPass", "VectorCombinePass",
-             // It copies loops, and only the vendor knows what that costs.
-             "SimpleLoopUnswitchPass",
-             // The closed form of a 64-bit sum needs a wider multiply.
-             "IndVarSimplifyPass"},
-            Pass);
-      });
+  Callbacks.registerShouldRunOptionalPassCallback([ShapeLoops](StringRef Pass,
+                                                               const Any &IR) {
+    // It copies loops, and only the vendor knows what that costs.
+    if (Pass == "SimpleLoopUnswitchPass")
+      return ShapeLoops;
+    // In place of a loop that only sums it would put the closed form, which
+    // for 64 bits needs a wider multiply.
+    if (Pass == "IndVarSimplifyPass")
+      return ShapeLoops && accessesMemory(*any_cast<const Loop *>(IR));
+    // Lanes are scalar, and a vector hides its divisions from us.
+    return !is_contained(
+        {"LoopVectorizePass", "SLPVectorizerPass", "VectorCombinePass"}, Pass);
+  });
 }

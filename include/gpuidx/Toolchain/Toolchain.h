@@ -185,10 +185,11 @@ protected:
               bool Fuse);
 
   /// A `configurePipeline` for code that the vendor's compiler optimizes again.
-  static void
-  leaveTuningToVendor(const llvm::Module &M,
-                      llvm::FunctionAnalysisManager &Analyses,
-                      llvm::PassInstrumentationCallbacks &Callbacks);
+  /// With ShapeLoops, loops are still unswitched and their counters widened.
+  static void leaveTuningToVendor(const llvm::Module &M,
+                                  llvm::FunctionAnalysisManager &Analyses,
+                                  llvm::PassInstrumentationCallbacks &Callbacks,
+                                  bool ShapeLoops = false);
 
   /// Makes assembly or a relocatable object of M.
   llvm::Expected<std::string> runBackEnd(llvm::Module &M,

@@ -80,7 +80,8 @@ private:
   void
   configurePipeline(const Module &M, FunctionAnalysisManager &Analyses,
                     PassInstrumentationCallbacks &Callbacks) const override {
-    leaveTuningToVendor(M, Analyses, Callbacks);
+    // SPIR-V loses the flags with which a driver could widen a counter itself.
+    leaveTuningToVendor(M, Analyses, Callbacks, /*ShapeLoops=*/true);
   }
 
   Expected<std::string> emit(Module &M, const Machine &For,
