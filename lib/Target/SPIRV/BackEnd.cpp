@@ -62,9 +62,6 @@ static void preparePrintf(Module &M) {
   IRBuilder<>(BasicBlock::Create(M.getContext(), "", Last)).CreateRetVoid();
 }
 
-/// By their numbers in SPIR-V.
-static constexpr std::array Roundings = {"_rte", "_rtz", "_rtp", "_rtn"};
-
 /// It passes over the "_sat_rte" of `__spirv_ConvertFToS_Rint_sat_rte`, but
 /// obeys decorations.
 static void prepareConversions(Module &M) {
@@ -78,7 +75,7 @@ static void prepareConversions(Module &M) {
       continue;
     SmallVector<Metadata *> List = {
         MDNode::get(B.getContext(), Word(Saturated))};
-    for (auto [Mode, Suffix] : enumerate(Roundings))
+    for (auto [Mode, Suffix] : enumerate(spirv::Roundings))
       if (Stem.ends_with(Suffix))
         List.push_back(
             MDNode::get(B.getContext(), {Word(Rounding), Word(Mode)}));
@@ -89,46 +86,9 @@ static void prepareConversions(Module &M) {
   }
 }
 
-/// It does not know `__spirv_ocl_vloadn_Rint4`, and writes the rounding mode of
-/// `__spirv_ocl_vstore_halfn_r` as an id. OpenCL C has the last argument of
-/// each in its name: `vload4`, `vstore_half4_rtz`.
-static void prepareVectorAccess(CallInst &Call) {
-  StringRef Stem = spirv::calledStem(Call);
-  if (Stem.empty() || Call.arg_empty())
-    return;
-  StringRef Parameters = Call.getCalledOperand()->getName().split(Stem).second;
-  bool Loads = Stem.starts_with("__spirv_ocl_vload");
-  if (!Loads &&
-      !(Stem.starts_with("__spirv_ocl_vstore") && Stem.consume_back("_r")))
-    return;
-  SmallVector<Value *> Arguments(Call.args());
-  std::string Name =
-      Stem.split("_ocl_").second.split("_R").first.rtrim('n').str();
-  if (auto *Vector =
-          dyn_cast<FixedVectorType>((Loads ? &Call : Arguments[0])->getType()))
-    Name += utostr(Vector->getNumElements());
-  if (!Loads) {
-    auto *Mode = dyn_cast<ConstantInt>(Arguments.back());
-    if (!Mode || Mode->uge(Roundings.size()))
-      return;
-    Name += Roundings[Mode->getZExtValue()];
-  }
-  if (Arguments.size() > 2) {
-    Arguments.pop_back();
-    Parameters.consume_back("i");
-  }
-  IRBuilder<> B(&Call);
-  Call.replaceAllUsesWith(spirv::callBuiltin(
-      B, Call.getType(), "_Z" + Twine(Name.size()) + Name + Parameters,
-      Arguments));
-  Call.eraseFromParent();
-}
-
 /// It writes `vloada_half3` as `vload_half3`, whose steps are of three halves.
 static void prepareAlignedLoad(CallInst &Call) {
-  if (!is_contained({"vloada_half3", "__spirv_ocl_vloada_halfn_Rfloat3"},
-                    spirv::calledStem(Call)) ||
-      Call.arg_size() < 2)
+  if (spirv::calledStem(Call) != "vloada_half3" || Call.arg_size() < 2)
     return;
   IRBuilder<> B(&Call);
   Value *Steps = Call.getArgOperand(0);
@@ -222,7 +182,6 @@ Expected<std::string> spirv::runWriter(Module &M, const Allowance &Allowed) {
         if (losesImageOperands(*Call))
           return inexpressible(I);
         prepareAlignedLoad(*Call);
-        prepareVectorAccess(*Call);
       }
   ScratchFile Out, Log;
   if (Error E = Out.create("spv"))

@@ -11,6 +11,7 @@
 #include "gpuidx/Compat.h"
 #include "gpuidx/Toolchain/Utilities.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Support/Endian.h"
@@ -360,6 +361,41 @@ static void claimOpenCLC(Module &M) {
           : Version(2, 0));
 }
 
+/// Neither writer knows `__spirv_ocl_vloadn_Rint4`, and the back end writes the
+/// rounding mode of `__spirv_ocl_vstore_halfn_r` as an id. OpenCL C has the
+/// last argument of each in its name: `vload4`, `vstore_half4_rtz`.
+static void respellVectorAccess(CallInst &Call) {
+  StringRef Stem = calledStem(Call);
+  if (Stem.empty() || Call.arg_empty())
+    return;
+  StringRef Parameters = Call.getCalledOperand()->getName().split(Stem).second;
+  bool Loads = Stem.starts_with("__spirv_ocl_vload");
+  if (!Loads &&
+      !(Stem.starts_with("__spirv_ocl_vstore") && Stem.consume_back("_r")))
+    return;
+  SmallVector<Value *> Arguments(Call.args());
+  std::string Name =
+      Stem.split("_ocl_").second.split("_R").first.rtrim('n').str();
+  if (auto *Vector =
+          dyn_cast<FixedVectorType>((Loads ? &Call : Arguments[0])->getType()))
+    Name += utostr(Vector->getNumElements());
+  if (!Loads) {
+    auto *Mode = dyn_cast<ConstantInt>(Arguments.back());
+    if (!Mode || Mode->uge(Roundings.size()))
+      return;
+    Name += Roundings[Mode->getZExtValue()];
+  }
+  if (Arguments.size() > 2) {
+    Arguments.pop_back();
+    Parameters.consume_back("i");
+  }
+  IRBuilder<> B(&Call);
+  Call.replaceAllUsesWith(
+      callBuiltin(B, Call.getType(),
+                  "_Z" + Twine(Name.size()) + Name + Parameters, Arguments));
+  Call.eraseFromParent();
+}
+
 Expected<std::string> spirv::write(Module &M) {
   std::optional<Summary> Before;
   Allowance Allowed{minorVersion(M), {}};
@@ -387,6 +423,13 @@ Expected<std::string> spirv::write(Module &M) {
     return E;
 
   std::set<std::string> Facts = facts(M);
+  for (Function &F : make_early_inc_range(M)) {
+    for (User *By : make_early_inc_range(F.users()))
+      if (auto *Call = dyn_cast<CallInst>(By))
+        respellVectorAccess(*Call);
+    if (F.isDeclaration() && F.use_empty())
+      F.eraseFromParent();
+  }
   Expected<std::string> Binary = runWriter(M, Allowed);
   if (Binary && Before)
     if (Error E = checkResult(M, Facts, *Before, *Binary))

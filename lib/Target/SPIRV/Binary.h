@@ -13,6 +13,8 @@
 namespace gpuidx::spirv {
 
 constexpr unsigned ContractionOff = 31;
+/// The suffixes of rounding modes, by their numbers.
+inline constexpr std::array Roundings = {"_rte", "_rtz", "_rtp", "_rtn"};
 constexpr llvm::StringLiteral ExecutionModes = "spirv.ExecutionMode";
 constexpr llvm::StringLiteral
     IsAShader = "is a graphics or Vulkan shader, whose logical addresses and "
