@@ -72,15 +72,25 @@ double plan::timeOf(const Card &On, const Work &Cost, uint32_t Grain,
                       blocks(Own), threads(Own));
 }
 
+/// How many times as fast as the original a variant must be by the model. A
+/// grain is sure to gain only while it streams from memory, along one row. Any
+/// other variant may become gathers where the original stayed scalar.
+static double leadOnCPU(const Card &On, const Work &Cost, uint32_t Grain,
+                        const Geometry &Own) {
+  constexpr double CacheOfACore = 2 << 20, Doubt = 2.2;
+  const double Bytes = double(blocks(Own)) * threads(Own) * Cost.Bytes;
+  const bool Streams = Grain > 1 && threads(Own) == Own.Block[0] &&
+                       Bytes > CacheOfACore * On.Multiprocessors;
+  return Streams ? 1 : Doubt;
+}
+
 std::optional<int> Contest::findWinner(const Geometry &Given,
                                        const Geometry &Own) const {
   double Time = timeOf(On, Cost, Grain, Given, Own);
-  // A CPU may make gathers of a variant where it left the original scalar, and
-  // those can take this much longer.
-  const double Gathers = On.IsCPU && Grain == 1 ? 1.6 : 1;
+  const double Lead = On.IsCPU ? leadOnCPU(On, Cost, Grain, Own) : 1;
   for (const Rival &R : Rivals)
     if (estimateTime(On, R.Cost, blocks(Given), threads(Given)) <
-        Time * (R.Position == Original ? Gathers : 1))
+        Time * (R.Position == Original ? Lead : 1))
       return R.Position;
   return std::nullopt;
 }

@@ -233,6 +233,15 @@ TEST(Plan, ACPUKeepsTheOriginalForASmallGain) {
   EXPECT_EQ(choose(K, 1).first, Original);
 }
 
+TEST(Plan, ACPUKeepsTheOriginalWithinItsCache) {
+  Kernel K = samplePlanWithCosts().Kernels[0];
+  K.On.IsCPU = true, K.On.Multiprocessors = 2;
+  K.Cost = K.Variants[1].Cost = {17, 8, 1, 32};
+  K.Variants[0].Cost = {16, 32, 1, 32};
+  EXPECT_EQ(choose(K, 1 << 20).first, 0);
+  EXPECT_EQ(choose(K, 1024).first, Original);
+}
+
 TEST(Plan, ARivalMustApplyWheneverTheVariantDoes) {
   Kernel K = samplePlanWithCosts().Kernels[0];
   K.Cost = {};
