@@ -54,6 +54,9 @@ bool describeBuiltins(llvm::Module &M);
 bool defineJoinedValues(llvm::Function &Kernel);
 /// Keeps PoCL from running in step a loop that only some threads reach.
 bool separateJoins(llvm::Function &Kernel);
+/// The same for a loop within one whose first test was folded away, as a range
+/// on an id can do.
+bool testBeforeNests(llvm::Function &Kernel);
 
 /// Makes an `atomicrmw` of each relaxed update whose result is unused.
 void raiseAtomics(llvm::Function &F);

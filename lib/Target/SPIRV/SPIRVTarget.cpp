@@ -8,6 +8,7 @@
 
 #include "SPIRV.h"
 #include "gpuidx/Compat.h"
+#include "gpuidx/Options/Options.h"
 #include "gpuidx/Rewrite/Marks.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InstIterator.h"
@@ -42,12 +43,17 @@ struct DescribeBuiltinsPass : PassInfoMixin<DescribeBuiltinsPass> {
 struct AvoidDriverFaultsPass : PassInfoMixin<AvoidDriverFaultsPass> {
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
     bool Changed = false;
-    for (Function &F : M)
-      if (Target::of(M) == &getSPIRVTarget() && !F.isDeclaration() &&
-          (F.hasFnAttribute(PlainGrid) || F.hasFnAttribute(GuardedAttribute))) {
+    for (Function &F : M) {
+      if (Target::of(M) != &getSPIRVTarget() || F.isDeclaration() ||
+          !getSPIRVTarget().isKernel(F) || F.hasOptNone() ||
+          F.hasFnAttribute(SkipAttribute))
+        continue;
+      if (F.hasFnAttribute(PlainGrid) || F.hasFnAttribute(GuardedAttribute)) {
         Changed |= defineJoinedValues(F);
         Changed |= separateJoins(F);
       }
+      Changed |= testBeforeNests(F);
+    }
     return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
   }
 };
