@@ -6,7 +6,7 @@ gpuidx_add_library(GPUIdxTarget
     Fusing.cpp
     MathLibrary.cpp
     Target.cpp
-  LINK GPUIdxLLVMHeaders)
+  LINK GPUIdxLLVMHeaders GPUIdxOptions)
 
 set(rows "")
 foreach(target IN LISTS targets)

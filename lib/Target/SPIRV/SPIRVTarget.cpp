@@ -42,11 +42,12 @@ struct DescribeBuiltinsPass : PassInfoMixin<DescribeBuiltinsPass> {
 
 struct AvoidDriverFaultsPass : PassInfoMixin<AvoidDriverFaultsPass> {
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
+    const Target &T = getSPIRVTarget();
+    if (Target::of(M) != &T)
+      return PreservedAnalyses::all();
     bool Changed = false;
     for (Function &F : M) {
-      if (Target::of(M) != &getSPIRVTarget() || F.isDeclaration() ||
-          !getSPIRVTarget().isKernel(F) || F.hasOptNone() ||
-          F.hasFnAttribute(SkipAttribute))
+      if (F.isDeclaration() || !T.isKernel(F) || optsOut(F))
         continue;
       if (F.hasFnAttribute(PlainGrid) || F.hasFnAttribute(GuardedAttribute)) {
         Changed |= defineJoinedValues(F);
